@@ -1,0 +1,71 @@
+#include "app/options.h"
+
+#include <map>
+
+namespace histolens {
+
+CLI::Option* addText(CLI::App& command, const std::string& name, QString& value, const std::string& help)
+{
+    return command.add_option_function<std::string>(
+        name, [&value](const std::string& text) { value = QString::fromStdString(text); }, help);
+}
+
+CLI::Option* addTexts(CLI::App& command, const std::string& name, QStringList& values, const std::string& help)
+{
+    auto* option = command.add_option(
+        name,
+        [&values](const CLI::results_t& texts) {
+            for (const std::string& text : texts) {
+                values.append(QString::fromStdString(text));
+            }
+            return true;
+        },
+        help);
+    return option->expected(1, -1)->allow_extra_args()->type_name("PATH");
+}
+
+CLI::Option* addNumber(CLI::App& command, const std::string& name, std::optional<double>& value, double low,
+                       double high, const std::string& help)
+{
+    const auto parse = [&value, name, low, high](const std::string& text) {
+        bool isNumber = false;
+        const double number = QString::fromStdString(text).replace(',', '.').toDouble(&isNumber);
+        if (!isNumber || std::isnan(number) || number < low || number > high) {
+            throw CLI::ValidationError(name, QString("must be a number from %1 to %2").arg(low).arg(high).toStdString());
+        }
+        value = number;
+    };
+    return command.add_option_function<std::string>(name, parse, help)->type_name("NUMBER");
+}
+
+CLI::Option* addMpp(CLI::App& command, const std::string& name, std::optional<double>& value, const std::string& help)
+{
+    return addNumber(command, name, value, 0.01, 100, help);
+}
+
+void addModel(CLI::App& command, QString& path)
+{
+    addText(command, "--model", path, "A model file (default: the bundled lymph-node detector)")->type_name("FILE");
+}
+
+void addComputeOptions(CLI::App& command, Precision& precision, int& threads)
+{
+    std::map<std::string, Precision> byName;
+    for (const Precision choice : {Precision::Auto, Precision::Float32, Precision::Bf16, Precision::Int8}) {
+        byName.emplace(nameOf(choice).toStdString(), choice);
+    }
+    command
+        .add_option_function<std::string>(
+            "--precision", [&precision, byName](const std::string& name) { precision = byName.at(name); },
+            "Arithmetic (default: auto, the fastest that is accurate here)")
+        ->transform(CLI::IsMember(byName, CLI::ignore_case));
+    command.add_option("--device", "Where the network runs")->check(CLI::IsMember({"auto", "cpu"}, CLI::ignore_case));
+    command.add_option("--threads", threads, "Threads to use (default: one per core)")->check(CLI::Range(1, 1024));
+}
+
+void addJson(CLI::App& command, bool& json)
+{
+    command.add_flag("--json", json, "Print the result as one JSON document");
+}
+
+} // namespace histolens

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QByteArray>
+#include <QIODevice>
+#include <QStringList>
+#include <functional>
+
+// Every function here throws Error, naming the file.
+namespace histolens {
+
+/// Checks that `path` is a readable file with something in it.
+void requireFile(const QString& path);
+
+QByteArray readFile(const QString& path, qint64 maxBytes);
+
+void makeFolder(const QString& path);
+
+/// Replaces the file only once all of it is written, and makes its folder if need be.
+void writeFile(const QString& path, const std::function<void(QIODevice&)>& write);
+void writeFile(const QString& path, const QByteArray& content);
+
+/// Checks, before long work starts, that its result can be written.
+void requireWritable(const QString& path);
+
+/// The files below a folder that have one of the suffixes in any letter case, sorted. Hidden files are left out.
+QStringList findFiles(const QString& folder, const QStringList& suffixes);
+
+} // namespace histolens

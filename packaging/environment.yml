@@ -1,0 +1,21 @@
+# What Histolens is built with. ./run and ./check install it.
+name: histolens
+channels:
+  - conda-forge
+dependencies:
+  - gxx_linux-64 15.*
+  - cmake 4.4.*
+  - ninja 1.13.*
+  - ccache 4.*
+  - mold 2.*
+  - qt6-main 6.12.*
+  - openslide 4.0.*
+  # The MKL build cannot ship with a GPL program.
+  - libtorch 2.13.* cpu_generic*
+  - onednn 3.13.*
+  - libopencv 5.0.*
+  - libtiff 4.7.*
+  - libjpeg-turbo 3.*
+  - cli11 2.7.*
+  - geos 3.14.*
+  - rapidcheck
