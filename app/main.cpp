@@ -1,17 +1,16 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/base/error.h"
+#include "core/base/process.h"
 
 #include <CLI/CLI.hpp>
-#include <malloc.h>
 
 int main(int argc, char** argv)
 {
     using namespace histolens;
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    prepareProcess();
     CLI::App program("Histolens", "histolens");
-    addTrainCommand(program);
+    addDemoCommand(program);addInfoCommand(program);addDetectCommand(program);addClassifyCommand(program);addTrainCommand(program);
     try {
         program.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

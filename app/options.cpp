@@ -1,5 +1,7 @@
 #include "app/options.h"
 
+#include "core/base/text.h"
+
 #include <map>
 
 namespace histolens {
@@ -28,12 +30,10 @@ CLI::Option* addNumber(CLI::App& command, const std::string& name, std::optional
                        double high, const std::string& help)
 {
     const auto parse = [&value, name, low, high](const std::string& text) {
-        bool isNumber = false;
-        const double number = QString::fromStdString(text).replace(',', '.').toDouble(&isNumber);
-        if (!isNumber || std::isnan(number) || number < low || number > high) {
+        value = parseNumber(QString::fromStdString(text));
+        if (!value || *value < low || *value > high) {
             throw CLI::ValidationError(name, QString("must be a number from %1 to %2").arg(low).arg(high).toStdString());
         }
-        value = number;
     };
     return command.add_option_function<std::string>(name, parse, help)->type_name("NUMBER");
 }

@@ -7,6 +7,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QSaveFile>
+#include <QSet>
 
 namespace histolens {
 namespace {
@@ -89,6 +90,25 @@ QStringList findFiles(const QString& folder, const QStringList& suffixes)
         }
     }
     paths.sort();
+    return paths;
+}
+
+QStringList expandFolders(const QStringList& inputs, const QStringList& suffixes)
+{
+    QStringList paths;
+    QSet<QString> seen;
+    for (const QString& input : inputs) {
+        const QStringList found = QFileInfo(input).isDir() ? findFiles(input, suffixes) : QStringList{input};
+        if (found.isEmpty()) {
+            throw Error(input, "this folder holds no file that ends in ." + suffixes.join(", ."));
+        }
+        for (const QString& path : found) {
+            if (const QString absolute = QFileInfo(path).absoluteFilePath(); !seen.contains(absolute)) {
+                seen.insert(absolute);
+                paths.append(path);
+            }
+        }
+    }
     return paths;
 }
 

@@ -25,4 +25,7 @@ void requireWritable(const QString& path);
 /// The files below a folder that have one of the suffixes in any letter case, sorted. Hidden files are left out.
 QStringList findFiles(const QString& folder, const QStringList& suffixes);
 
+/// `inputs` with each folder replaced by what findFiles finds in it, which must be something, and each file once.
+QStringList expandFolders(const QStringList& inputs, const QStringList& suffixes);
+
 } // namespace histolens

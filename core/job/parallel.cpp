@@ -21,31 +21,25 @@ void setMathThreads(int threads)
     omp_set_num_threads(threads);
 }
 
-void lowerThreadPriority()
-{
-    QThread::currentThread()->setPriority(QThread::IdlePriority);
-}
-
-void parallelFor(std::size_t count, int threads, const std::function<void(std::size_t, int)>& work)
+void parallelFor(std::size_t count, int threads, const std::function<void(std::size_t)>& work)
 {
     std::atomic<std::size_t> next = 0;
     std::once_flag failed;
     std::exception_ptr failure;
     {
         std::vector<std::jthread> workers(std::min<std::size_t>(count, threadCount(threads)));
-        for (int worker = 0; auto& thread : workers) {
-            thread = std::jthread([&, worker] {
+        for (auto& thread : workers) {
+            thread = std::jthread([&] {
                 setMathThreads(1);
                 try {
                     for (std::size_t index = next++; index < count; index = next++) {
-                        work(index, worker);
+                        work(index);
                     }
                 } catch (...) {
                     next = count;
                     std::call_once(failed, [&] { failure = std::current_exception(); });
                 }
             });
-            ++worker;
         }
     }
     if (failure) {

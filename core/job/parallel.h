@@ -11,11 +11,8 @@ int threadCount(int requested);
 /// Sets how many threads LibTorch and oneDNN use for calls from this thread, and from this thread alone.
 void setMathThreads(int threads);
 
-/// Calls `work(index, worker)` for each index below `count`, in order of index, on up to `threads` new threads,
+/// Calls `work` for each index below `count`, in order of index, on up to `threads` new threads,
 /// which inherit the caller's priority. Each has one math thread. The first exception stops the rest and is rethrown.
-void parallelFor(std::size_t count, int threads, const std::function<void(std::size_t index, int worker)>& work);
-
-/// Lets everything else in the program go before the calling thread. This cannot be undone.
-void lowerThreadPriority();
+void parallelFor(std::size_t count, int threads, const std::function<void(std::size_t)>& work);
 
 } // namespace histolens

@@ -76,8 +76,8 @@ Model parseModel(const QByteArray& file)
                 .mpp = metadata.number("mpp", 0.01, 100),
                 .labelledPx = static_cast<int>(metadata.number("labelled_px", 1, nn::InvariantLayout::windowPx)),
                 .classes = metadata.json("classes").toVariant().toStringList(),
-                .operatingPoint = {.smoothingUm = metadata.number("smoothing_um", 0, 1000),
-                                   .threshold = metadata.number("threshold", 1e-3, 1 - 1e-3)},
+                .operatingPoint = {.smoothingUm = metadata.number("smoothing_um", 0, OperatingPoint::maxSmoothingUm),
+                                   .threshold = metadata.number("threshold", 0.01, 0.99)},
                 .provenance = metadata.json("provenance").toObject(),
                 .weights = std::move(content.tensors)};
     if (model.classes.size() < 2 || model.classes.size() > maxClasses) {

@@ -10,6 +10,8 @@ namespace histolens {
 
 /// How a raw map becomes findings. The defaults were chosen on mosaics of validation patches (docs/model-card.md).
 struct OperatingPoint {
+    static constexpr double maxSmoothingUm = 300;
+
     double smoothingUm = 60; ///< σ of the Gaussian over the logits
     double threshold = 0.7;
 

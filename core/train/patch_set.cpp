@@ -65,7 +65,7 @@ PatchSet::PatchSet(const QString& folder, const QStringList& classes, double dow
         throw Error(folder, QString("it holds more than the limit of %1 images").arg(maxPatches));
     }
     m_pixels.resize(size() * patchBytes);
-    parallelFor(size(), threads, [&](std::size_t index, int) {
+    parallelFor(size(), threads, [&](std::size_t index) {
         job.advance("Reading images", static_cast<double>(index) / static_cast<double>(size()));
         const Pixels window = centreWindow(readImage(paths.at(static_cast<qsizetype>(index))), downsample, side);
         cv::cvtColor(window, cv::Mat(side, side, CV_8UC3, &m_pixels[index * patchBytes]), cv::COLOR_BGRA2RGB);

@@ -1,0 +1,51 @@
+#include "app/commands.h"
+#include "app/console.h"
+#include "app/options.h"
+#include "core/report/classify_images.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace histolens {
+namespace {
+
+struct Arguments {
+    ClassifyOptions options;
+    bool json = false;
+};
+
+void classify(const Arguments& arguments)
+{
+    const ClassifyOutcome outcome = classifyImages(arguments.options, consoleJob());
+    for (const QString& error : outcome.errors) {
+        printNotice(error);
+    }
+    const QString precision = nameOf(outcome.precision);
+    printResult(arguments.json,
+                QJsonObject{{"images", outcome.scored},
+                            {"precision", precision},
+                            {"out", arguments.options.out},
+                            {"errors", QJsonArray::fromStringList(outcome.errors)}},
+                QString("Scored %1 image(s) in %2, into ").arg(outcome.scored).arg(precision) + arguments.options.out);
+    if (!outcome.errors.isEmpty()) {
+        throw CLI::RuntimeError();
+    }
+}
+
+} // namespace
+
+void addClassifyCommand(CLI::App& program)
+{
+    const auto arguments = std::make_shared<Arguments>();
+    ClassifyOptions& options = arguments->options;
+    CLI::App& command = *program.add_subcommand("classify", "Score the centre of each image");
+    addTexts(command, "images", options.inputs, "Images, or folders to search for them")->required();
+    addText(command, "--out", options.out, "The table to write")->type_name("CSV")->required();
+    addMpp(command, "--mpp", options.mpp, "The images' scale in µm/px (default: the model's)");
+    addModel(command, options.model);
+    addComputeOptions(command, options.precision, options.threads);
+    addJson(command, arguments->json);
+    command.callback([arguments] { classify(*arguments); });
+}
+
+} // namespace histolens

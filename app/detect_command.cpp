@@ -1,0 +1,86 @@
+#include "app/detect_command.h"
+
+#include "app/commands.h"
+#include "app/console.h"
+#include "app/options.h"
+
+#include <QJsonArray>
+
+namespace histolens {
+namespace {
+
+void report(const SlideOutcome& outcome, bool json)
+{
+    const QJsonObject& summary = outcome.summary;
+    if (summary.isEmpty()) {
+        printNotice(outcome.error);
+        return;
+    }
+    if (const double lost = summary["unreadable_mm2"].toDouble(); lost > 0) {
+        printNotice(outcome.slide + QString(": %1 tile(s) are unreadable, so %2 mm² was not analysed")
+                                        .arg(summary["unreadable_tiles"].toInt())
+                                        .arg(lost, 0, 'g', 3));
+    } else if (summary["analysed_mm2"].toDouble() == 0) {
+        printNotice(outcome.slide + ": no tissue was found, so nothing was analysed");
+    }
+    if (!json) {
+        printLine(outcome.slide +
+                  QString(": %1 candidate(s) in %2 mm², slide score %3, results in ")
+                      .arg(summary["candidates"].toInt())
+                      .arg(summary["analysed_mm2"].toDouble(), 0, 'f', 1)
+                      .arg(summary["score"].toDouble(), 0, 'f', 2) +
+                  outcome.folder);
+    }
+}
+
+} // namespace
+
+void runDetect(const DetectArguments& arguments)
+{
+    QJsonArray slides;
+    bool anyFailed = false;
+    QString notice;
+    detectSlides(arguments.options, consoleJob(), [&](const SlideOutcome& outcome) {
+        report(outcome, arguments.json);
+        QJsonObject entry = outcome.summary;
+        const bool failed = entry.isEmpty();
+        anyFailed |= failed;
+        notice = outcome.summary["notice"].toString(notice);
+        entry["path"] = outcome.slide;
+        entry[failed ? "error" : "folder"] = failed ? outcome.error : outcome.folder;
+        slides.append(entry);
+    });
+    if (arguments.json || !notice.isEmpty()) {
+        printResult(arguments.json, QJsonObject{{"slides", slides}}, notice);
+    }
+    if (anyFailed) {
+        throw CLI::RuntimeError();
+    }
+}
+
+void addDetectOptions(CLI::App& command, DetectArguments& arguments)
+{
+    DetectOptions& options = arguments.options;
+    addModel(command, options.model);
+    addNumber(command, "--threshold", options.threshold, 0.01, 0.99, "Least score of a finding (default: the model's)");
+    addNumber(command, "--smoothing", options.smoothingUm, 0, OperatingPoint::maxSmoothingUm,
+              "Gaussian σ in µm; 0 keeps the raw map (default: the model's)");
+    addNumber(command, "--nms-radius", options.nmsRadiusUm, leastNmsRadiusUm, maxNmsRadiusUm,
+              "Least distance between points in µm (default: " + std::to_string(qRound(defaultNmsRadiusUm)) + ")");
+    addComputeOptions(command, options.precision, options.threads);
+    command.add_option("--seed", "Has no effect: a scan makes no random choices")->check(CLI::NonNegativeNumber);
+    addJson(command, arguments.json);
+}
+
+void addDetectCommand(CLI::App& program)
+{
+    const auto arguments = std::make_shared<DetectArguments>();
+    CLI::App& command = *program.add_subcommand("detect", "Scan slides for lymph-node metastases");
+    addTexts(command, "slides", arguments->options.inputs, "Slides, or folders to search for them")->required();
+    addText(command, "--out", arguments->options.out, "Receives a folder for each slide")->type_name("DIR")->required();
+    addMpp(command, "--mpp", arguments->options.mpp, "The slide's scale in µm/px; of several, for those that state none");
+    addDetectOptions(command, *arguments);
+    command.callback([arguments] { runDetect(*arguments); });
+}
+
+} // namespace histolens

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QString>
+#include <optional>
+
+namespace histolens {
+
+/// A finite number typed with a decimal point or a decimal comma.
+std::optional<double> parseNumber(QString text);
+
+/// The shortest text that reads back as the same float32, in any locale.
+QByteArray floatText(float value);
+
+/// Quotes a field of a comma-separated file if it needs it.
+QByteArray csvField(const QString& text);
+
+/// A length such as "250 µm" or "1.25 mm".
+QString lengthText(double micrometres);
+
+} // namespace histolens

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/job/job_control.h"
+
+namespace histolens {
+
+/// Writes the synthetic lymph node into `folder`, unless it is there already, and returns its path.
+QString makeDemoSlide(const QString& folder, const JobControl& job);
+
+} // namespace histolens

@@ -1,0 +1,46 @@
+#include "core/detect/scan_area.h"
+
+#include <opencv2/geometry.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace histolens {
+
+cv::Mat1b ScanArea::cellsOf(int block) const
+{
+    const cv::Rect place = grid.blockCells(block);
+    cv::Mat1b cells = cv::Mat1b::zeros(place.size());
+    const cv::Rect onGrid = place & cv::Rect({}, grid.size);
+    cv::Mat1b inside = cells(onGrid - place.tl());
+    const cv::Mat1b mask = tissue(cv::Rect(onGrid.tl() / cellsPerMaskPixel, onGrid.size() / cellsPerMaskPixel));
+    if (cv::hasNonZero(mask)) {
+        cv::resize(mask, inside, inside.size(), 0, 0, cv::INTER_NEAREST);
+    }
+    constexpr int fractionBits = 4;
+    for (const AreaEdit& edit : edits) {
+        std::vector<cv::Point> corners;
+        corners.reserve(edit.outline.size());
+        for (const Level0Point& point : edit.outline) {
+            corners.emplace_back((grid.toCells(point) - cv::Point2d(place.x + 0.5, place.y + 0.5)) * (1 << fractionBits));
+        }
+        cv::fillPoly(inside, std::vector{corners}, edit.include ? 255 : 0, cv::LINE_8, fractionBits);
+    }
+    return cells;
+}
+
+cv::Mat1b ScanArea::cellsLacking(const Heatmap& map, int block) const
+{
+    cv::Mat1b cells = cellsOf(block);
+    if (!map.block(block).empty()) {
+        cells.setTo(0, analysedCells(map.block(block)));
+    }
+    return cells;
+}
+
+Level0Rect ScanArea::tissueBounds() const
+{
+    const cv::Rect found = cv::boundingRect(tissue);
+    return grid.toSlide(found.empty() ? cv::Rect({}, grid.size)
+                                      : cv::Rect(found.tl() * cellsPerMaskPixel, found.size() * cellsPerMaskPixel));
+}
+
+} // namespace histolens

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/detect/heatmap.h"
+
+namespace histolens {
+
+/// A user's correction to the tissue mask.
+struct AreaEdit {
+    bool include = false;
+    Level0Ring outline;
+
+    bool operator==(const AreaEdit&) const = default;
+};
+
+/// The cells that a scan covers.
+struct ScanArea {
+    static constexpr int cellsPerMaskPixel = 2;
+
+    HeatmapGrid grid;
+    cv::Mat1b tissue;
+    std::vector<AreaEdit> edits; ///< where they overlap, the later one counts
+
+    /// 255 for each cell of the block that is covered.
+    cv::Mat1b cellsOf(int block) const;
+
+    /// The covered cells of a block for which `map` has no logit.
+    cv::Mat1b cellsLacking(const Heatmap& map, int block) const;
+
+    /// The extent of the tissue, or of the whole grid if there is none.
+    Level0Rect tissueBounds() const;
+};
+
+} // namespace histolens

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/detect/findings.h"
+#include "core/image/pixels.h"
+#include "core/render/heat_picture.h"
+#include "core/render/overlay_style.h"
+
+#include <array>
+
+class QPainter;
+
+namespace histolens {
+
+/// Paints the layers that are made of cells. Its cost depends on the pixels painted, never on what was found.
+class OverlayPainter {
+public:
+    /// Either picture may be null; both must outlive the painter. `deviceScale` sets the width of lines.
+    OverlayPainter(const HeatPicture& heat, const MaxPyramid& mask, const OverlayStyle& style,
+                   const QTransform& slideToScreen, double deviceScale);
+
+    /// Paints over `area` of `screen`. Threads may paint different areas at once.
+    void paint(Pixels& screen, const QRect& area) const;
+
+private:
+    void paintMask(Pixels& target, const QRect& area) const;
+    void paintScores(Pixels& target, const QRect& area) const;
+    void paintStates(Pixels& target, const QRect& area) const;
+
+    const HeatPicture* m_heat;
+    const MaxPyramid* m_mask;
+    OverlayStyle m_style;
+    QTransform m_screenToSlide;
+    int m_lineWidth;
+    uchar m_threshold;
+    std::array<QRgb, 256> m_fill{}; ///< premultiplied, by score
+};
+
+/// Paints NMS points as rings that shrink with the zoom, so that they never hide the lesion beneath.
+void paintPoints(QPainter& painter, const std::vector<Detection>& points, const QTransform& slideToScreen,
+                 double screenPxPerUm, double opacity);
+
+/// Whether a pixel of the hatching that marks what was not analysed falls here, and its colour.
+bool isOnHatch(int x, int y, int lineWidth);
+QColor hatchColour();
+
+} // namespace histolens

@@ -1,0 +1,100 @@
+#include "core/report/detect_slides.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/detect/scan.h"
+#include "core/detect/scan_plan.h"
+#include "core/slide/open_source.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+
+namespace histolens {
+namespace {
+
+/// Results may have been written inside a folder of slides, and two of their files are images.
+bool isResultFile(const QString& path)
+{
+    const QFileInfo file(path);
+    return QStringList{"heatmap.tif", "overview.png"}.contains(file.fileName()) && file.dir().exists("detections.csv");
+}
+
+QString stemOf(const QString& slide)
+{
+    const QString stem = QFileInfo(slide).completeBaseName();
+    return stem.count('.') == stem.size() ? "slide" : stem;
+}
+
+/// Stems that clash, on any file system, get a mark that does not depend on the order of the slides.
+QStringList resultFolders(const QStringList& slides, const QString& out)
+{
+    QHash<QString, int> uses;
+    for (const QString& slide : slides) {
+        ++uses[stemOf(slide).toCaseFolded()];
+    }
+    QStringList folders;
+    for (const QString& slide : slides) {
+        QString name = stemOf(slide);
+        if (uses[name.toCaseFolded()] > 1) {
+            const QByteArray path = QFileInfo(slide).absoluteFilePath().toUtf8();
+            name += '-' + QCryptographicHash::hash(path, QCryptographicHash::Sha256).toHex().left(8);
+        }
+        folders.append(QDir(out).filePath(name));
+    }
+    return folders;
+}
+
+QJsonObject detectSlide(const Slide& slide, std::optional<Mpp> mpp, const QString& folder, const Model& model,
+                        const DetectOptions& options, const JobControl& job)
+{
+    const ScanArea area = planScan(slide, mpp, model, options.threads, job);
+    const Engine engine = engineForScan(slide, area, model, options.precision, job);
+    const FindingSettings settings{
+        .operatingPoint = {.smoothingUm = options.smoothingUm.value_or(model.operatingPoint.smoothingUm),
+                           .threshold = options.threshold.value_or(model.operatingPoint.threshold)},
+        .nmsRadiusUm = options.nmsRadiusUm.value_or(defaultNmsRadiusUm)};
+    ScoreMaps maps;
+    maps.update(scan(slide, area, engine, Heatmap(area.grid), options.threads, job), area,
+                settings.operatingPoint.smoothingUm, options.threads);
+    return writeResult(folder, slide, model,
+                       {.mpp = mpp.value_or(Mpp()),
+                        .precision = engine.precision(),
+                        .settings = settings,
+                        .map = maps.smoothed(),
+                        .coverage = maps.coverage(),
+                        .findings = findFindings(maps.smoothed(), settings.operatingPoint.threshold, settings.nmsRadiusUm)},
+                       options.threads);
+}
+
+} // namespace
+
+void detectSlides(const DetectOptions& options, const JobControl& job,
+                  const std::function<void(const SlideOutcome&)>& onSlide)
+{
+    const Model model = loadModel(options.model);
+    QStringList slides = expandFolders(options.inputs, slideSuffixes());
+    slides.removeIf([&](const QString& path) { return isResultFile(path) && !options.inputs.contains(path); });
+    if (slides.isEmpty()) {
+        throw Error(options.inputs.join(", "), "there are only results here, and no slides");
+    }
+    requireWritable(QDir(options.out).filePath(summaryFileName));
+    const QStringList folders = resultFolders(slides, options.out);
+    for (qsizetype i = 0; i < slides.size(); ++i) {
+        SlideOutcome outcome{.slide = slides[i], .folder = folders[i]};
+        try {
+            const Slide slide(outcome.slide);
+            const bool takesGivenScale = options.mpp && (slides.size() == 1 || !slide.info().mpp);
+            const auto mpp = takesGivenScale ? Mpp::square(*options.mpp) : slide.info().mpp;
+            outcome.summary = detectSlide(slide, mpp, outcome.folder, model, options, job);
+        } catch (const Error& error) {
+            outcome.error = messageOf(error);
+            // A mistyped path is no reason to disown an earlier result.
+            if (QFile::exists(outcome.slide)) {
+                QFile::remove(QDir(outcome.folder).filePath(summaryFileName));
+            }
+        }
+        onSlide(outcome);
+    }
+}
+
+} // namespace histolens

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/job/job_control.h"
+#include "core/report/slide_result.h"
+
+namespace histolens {
+
+struct DetectOptions {
+    QStringList inputs; ///< slides, or folders to search
+    QString out;
+    QString model; ///< empty for the bundled detector
+    /// Overrides the scale of a single slide. Of several, it serves those that state none.
+    std::optional<double> mpp;
+    std::optional<double> threshold;
+    std::optional<double> smoothingUm;
+    std::optional<double> nmsRadiusUm;
+    Precision precision = Precision::Auto;
+    int threads = 0;
+};
+
+struct SlideOutcome {
+    QString slide;
+    QString folder;
+    QJsonObject summary; ///< empty if the slide failed
+    QString error;
+};
+
+/// Scans each slide into its own folder under `options.out`. A slide that fails does not stop the others.
+/// Throws Error if nothing can start, and Cancelled.
+void detectSlides(const DetectOptions& options, const JobControl& job,
+                  const std::function<void(const SlideOutcome&)>& onSlide);
+
+} // namespace histolens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+// Places on a slide are in pixels of OpenSlide's level 0, and have these types. OpenCV's and Qt's
+// points and rectangles are for pixels of other levels, heatmap cells and the screen.
+namespace histolens {
+
+struct Level0Point {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const Level0Point&) const = default;
+};
+
+using Level0Ring = std::vector<Level0Point>;
+
+struct Level0Rect {
+    double x = 0;
+    double y = 0;
+    double width = 0;
+    double height = 0;
+
+    Level0Point centre() const { return {.x = x + width / 2, .y = y + height / 2}; }
+    bool operator==(const Level0Rect&) const = default;
+};
+
+/// Micrometres per pixel.
+struct Mpp {
+    double x = 0;
+    double y = 0;
+
+    static Mpp square(double side) { return {.x = side, .y = side}; }
+    double mean() const { return (x + y) / 2; }
+    double distanceUm(Level0Point a, Level0Point b) const { return std::hypot((a.x - b.x) * x, (a.y - b.y) * y); }
+    bool operator==(const Mpp&) const = default;
+};
+
+} // namespace histolens
