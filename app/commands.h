@@ -7,11 +7,12 @@ class App;
 // Each adds its command to the program. A command reports failure by throwing.
 namespace histolens {
 
-void addViewCommand(CLI::App& program);
 void addDemoCommand(CLI::App& program);
 void addInfoCommand(CLI::App& program);
 void addDetectCommand(CLI::App& program);
 void addClassifyCommand(CLI::App& program);
 void addTrainCommand(CLI::App& program);
+/// What the program does with no command. Add it last.
+void addViewCommand(CLI::App& program);
 
 } // namespace histolens

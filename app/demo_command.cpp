@@ -3,14 +3,45 @@
 #include "app/detect_command.h"
 #include "app/options.h"
 #include "core/demo/demo_slide.h"
+#include "ui/run_viewer.h"
 
 namespace histolens {
+namespace {
+
+struct Arguments {
+    DetectArguments detect;
+    QString workspace;
+};
+
+void runDemo(Arguments& arguments)
+{
+    DetectOptions& options = arguments.detect.options;
+    if (options.out.isEmpty() && !arguments.detect.json && hasDisplay()) {
+        runViewer({.demo = true, .workspace = arguments.workspace, .model = options.model});
+        return;
+    }
+    if (options.out.isEmpty()) {
+        options.out = "histolens-demo";
+    }
+    options.inputs = {makeDemoSlide(options.out, consoleJob())};
+    runDetect(arguments.detect);
+    printNotice("the demo slide is synthetic: it is drawn by code, and its scores say nothing about real tissue");
+}
+
+} // namespace
+
 void addDemoCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<DetectArguments>();
-    CLI::App& command = *program.add_subcommand("demo", "Scan a built-in synthetic slide");
-    addText(command, "--out", arguments->options.out, "")->type_name("DIR");
-    addDetectOptions(command, *arguments);
-    command.callback([arguments] { arguments->options.inputs = {makeDemoSlide(arguments->options.out, {})}; runDetect(*arguments); });
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *program.add_subcommand("demo", "Scan a built-in synthetic slide in the viewer");
+    addText(command, "--out", arguments->detect.options.out,
+            "Write the slide and the files of detect here instead (default with no display: histolens-demo)")
+        ->type_name("DIR");
+    addWorkspace(command, arguments->workspace);
+    addModel(command, arguments->detect.options.model);
+    addComputeOptions(command, arguments->detect.options.precision, arguments->detect.options.threads);
+    addJson(command, arguments->detect.json);
+    command.callback([arguments] { runDemo(*arguments); });
 }
-}
+
+} // namespace histolens

@@ -62,7 +62,8 @@ void addDetectOptions(CLI::App& command, DetectArguments& arguments)
 {
     DetectOptions& options = arguments.options;
     addModel(command, options.model);
-    addNumber(command, "--threshold", options.threshold, 0.01, 0.99, "Least score of a finding (default: the model's)");
+    addNumber(command, "--threshold", options.threshold, OperatingPoint::leastThreshold, OperatingPoint::mostThreshold,
+              "Least score of a finding (default: the model's)");
     addNumber(command, "--smoothing", options.smoothingUm, 0, OperatingPoint::maxSmoothingUm,
               "Gaussian σ in µm; 0 keeps the raw map (default: the model's)");
     addNumber(command, "--nms-radius", options.nmsRadiusUm, leastNmsRadiusUm, maxNmsRadiusUm,
@@ -78,7 +79,8 @@ void addDetectCommand(CLI::App& program)
     CLI::App& command = *program.add_subcommand("detect", "Scan slides for lymph-node metastases");
     addTexts(command, "slides", arguments->options.inputs, "Slides, or folders to search for them")->required();
     addText(command, "--out", arguments->options.out, "Receives a folder for each slide")->type_name("DIR")->required();
-    addMpp(command, "--mpp", arguments->options.mpp, "The slide's scale in µm/px; of several, for those that state none");
+    addMpp(command, "--mpp", arguments->options.mpp,
+           "The slide's scale in µm/px; of several, for those that state none");
     addDetectOptions(command, *arguments);
     command.callback([arguments] { runDetect(*arguments); });
 }

@@ -8,13 +8,17 @@
 int main(int argc, char** argv)
 {
     using namespace histolens;
-    prepareProcess();
-    CLI::App program("Histolens", "histolens");
-    addDemoCommand(program);addInfoCommand(program);addDetectCommand(program);addClassifyCommand(program);addTrainCommand(program);
     try {
-        program.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return program.exit(error);
+        prepareProcess();
+        CLI::App program("A whole-slide viewer with a live tumour heatmap, for research use.\n"
+                         "With no command, it opens the viewer.",
+                         "histolens");
+        program.set_version_flag("--version", "histolens " HISTOLENS_VERSION);
+        for (const auto add : {addDemoCommand, addInfoCommand, addDetectCommand, addClassifyCommand, addTrainCommand}) {
+            add(program);
+        }
+        addViewCommand(program);
+        CLI11_PARSE(program, argc, program.ensure_utf8(argv));
     } catch (const std::exception& failure) {
         printNotice(messageOf(failure));
         return 1;

@@ -1,8 +1,7 @@
 #include "app/options.h"
 
 #include "core/base/text.h"
-
-#include <map>
+#include "core/slide/geometry.h"
 
 namespace histolens {
 
@@ -32,7 +31,8 @@ CLI::Option* addNumber(CLI::App& command, const std::string& name, std::optional
     const auto parse = [&value, name, low, high](const std::string& text) {
         value = parseNumber(QString::fromStdString(text));
         if (!value || *value < low || *value > high) {
-            throw CLI::ValidationError(name, QString("must be a number from %1 to %2").arg(low).arg(high).toStdString());
+            throw CLI::ValidationError(name,
+                                       QString("must be a number from %1 to %2").arg(low).arg(high).toStdString());
         }
     };
     return command.add_option_function<std::string>(name, parse, help)->type_name("NUMBER");
@@ -40,27 +40,31 @@ CLI::Option* addNumber(CLI::App& command, const std::string& name, std::optional
 
 CLI::Option* addMpp(CLI::App& command, const std::string& name, std::optional<double>& value, const std::string& help)
 {
-    return addNumber(command, name, value, 0.01, 100, help);
+    return addNumber(command, name, value, Mpp::least, Mpp::most, help);
 }
 
-void addModel(CLI::App& command, QString& path)
+CLI::Option* addModel(CLI::App& command, QString& path)
 {
-    addText(command, "--model", path, "A model file (default: the bundled lymph-node detector)")->type_name("FILE");
+    return addText(command, "--model", path, "A model file (default: the bundled lymph-node detector)")
+        ->type_name("FILE");
 }
 
 void addComputeOptions(CLI::App& command, Precision& precision, int& threads)
 {
-    std::map<std::string, Precision> byName;
-    for (const Precision choice : {Precision::Auto, Precision::Float32, Precision::Bf16, Precision::Int8}) {
-        byName.emplace(nameOf(choice).toStdString(), choice);
-    }
     command
         .add_option_function<std::string>(
-            "--precision", [&precision, byName](const std::string& name) { precision = byName.at(name); },
+            "--precision", [&precision](const std::string& name) { precision = precisionNamed(name.c_str()); },
             "Arithmetic (default: auto, the fastest that is accurate here)")
-        ->transform(CLI::IsMember(byName, CLI::ignore_case));
+        ->transform(CLI::IsMember({"auto", "float32", "bf16", "int8"}, CLI::ignore_case));
     command.add_option("--device", "Where the network runs")->check(CLI::IsMember({"auto", "cpu"}, CLI::ignore_case));
     command.add_option("--threads", threads, "Threads to use (default: one per core)")->check(CLI::Range(1, 1024));
+}
+
+CLI::Option* addWorkspace(CLI::App& command, QString& folder)
+{
+    return addText(command, "--workspace", folder,
+                   "The folder for your work in the viewer (default: the one used last)")
+        ->type_name("DIR");
 }
 
 void addJson(CLI::App& command, bool& json)

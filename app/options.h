@@ -17,8 +17,9 @@ CLI::Option* addNumber(CLI::App& command, const std::string& name, std::optional
                        double high, const std::string& help);
 
 CLI::Option* addMpp(CLI::App& command, const std::string& name, std::optional<double>& value, const std::string& help);
-void addModel(CLI::App& command, QString& path);
+CLI::Option* addModel(CLI::App& command, QString& path);
 void addComputeOptions(CLI::App& command, Precision& precision, int& threads);
+CLI::Option* addWorkspace(CLI::App& command, QString& folder);
 void addJson(CLI::App& command, bool& json);
 
 } // namespace histolens

@@ -45,7 +45,8 @@ void addTrainCommand(CLI::App& program)
     addText(command, "--patches", options.patches, "One folder of images per class")->type_name("DIR")->required();
     addMpp(command, "--mpp", arguments->mpp, "The patches' scale in µm/px")->required();
     addText(command, "--out", options.out, "The model file to write")->type_name("FILE")->required();
-    addText(command, "--valid", options.valid, "Class folders from other slides, to choose the model")->type_name("DIR");
+    addText(command, "--valid", options.valid, "Class folders from other slides, to choose the model")
+        ->type_name("DIR");
     addText(command, "--positive", options.positive, "The tumour class, unless it is named 1, tumor or tumour");
     addText(command, "--scope", options.scope, "A sentence for users on what the model knows");
     addMpp(command, "--model-mpp", options.modelMpp, "The scale that the model works at (default: --mpp)");
@@ -58,7 +59,9 @@ void addTrainCommand(CLI::App& program)
     command.add_option("--steps", options.steps, "Batches to learn from")
         ->check(CLI::Range(1, 100'000'000))
         ->capture_default_str();
-    command.add_option("--batch", options.batch, "Patches in a batch")->check(CLI::Range(2, 4096))->capture_default_str();
+    command.add_option("--batch", options.batch, "Patches in a batch")
+        ->check(CLI::Range(2, 4096))
+        ->capture_default_str();
     command.add_option("--seed", options.seed, "Seed of all random choices")->capture_default_str();
     addComputeOptions(command, options.precision, options.threads);
     addJson(command, arguments->json);

@@ -25,6 +25,11 @@ QByteArray csvField(const QString& text)
     return text.contains(special) ? '"' + text.toUtf8().replace('"', R"("")") + '"' : text.toUtf8();
 }
 
+QString countText(qsizetype count, const QString& noun)
+{
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 QString lengthText(double micrometres)
 {
     return micrometres < 999.5 ? QString("%1 µm").arg(micrometres, 0, 'g', 3)

@@ -14,6 +14,9 @@ QByteArray floatText(float value);
 /// Quotes a field of a comma-separated file if it needs it.
 QByteArray csvField(const QString& text);
 
+/// Such as "1 candidate" or "3 candidates".
+QString countText(qsizetype count, const QString& noun);
+
 /// A length such as "250 µm" or "1.25 mm".
 QString lengthText(double micrometres);
 

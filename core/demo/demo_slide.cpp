@@ -6,8 +6,15 @@
 #include "core/slide/slide_info.h"
 
 #include <QDir>
+#include <QStandardPaths>
 
 namespace histolens {
+
+QString demoFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
+           "/histolens/demo-" HISTOLENS_VERSION;
+}
 
 QString makeDemoSlide(const QString& folder, const JobControl& job)
 {

@@ -22,7 +22,8 @@ struct Blob {
         const double dy = (point.y - y) / radiusY;
         const double distance = std::sqrt(dx * dx + dy * dy);
         const double angle = distance > 2 ? 0 : std::atan2(dy, dx) + x;
-        const double edge = 1 + waviness * (std::sin(3 * angle) + 0.6 * std::sin(5 * angle + 1) + 0.4 * std::sin(2 * angle));
+        const double edge =
+            1 + waviness * (std::sin(3 * angle) + 0.6 * std::sin(5 * angle + 1) + 0.4 * std::sin(2 * angle));
         return (edge - distance) * std::min(radiusX, radiusY);
     }
 };
@@ -30,7 +31,7 @@ struct Blob {
 constexpr Blob node{1740, 1250, 1420, 950, 0.035};
 constexpr std::array metastases{Blob{2520, 960, 430, 330, 0.09}, Blob{900, 1620, 230, 190, 0.1},
                                 Blob{1500, 600, 150, 120, 0.08}};
-constexpr std::array follicles{Blob{760, 1050, 170, 150, 0.03}, Blob{1120, 760, 130, 120, 0.03},
+constexpr std::array follicles{Blob{760, 1050, 170, 150, 0.03},  Blob{1120, 760, 130, 120, 0.03},
                                Blob{1450, 1830, 180, 140, 0.03}, Blob{2050, 1800, 150, 150, 0.03},
                                Blob{2620, 1600, 160, 130, 0.03}, Blob{1900, 640, 120, 110, 0.03}};
 constexpr double capsuleWidth = 45;
@@ -85,9 +86,11 @@ private:
         std::vector<cv::Point> outline(corners);
         for (int i = 0; i < corners; ++i) {
             const double angle = 2 * std::numbers::pi * i / corners;
-            const cv::Point2d rim = cv::Point2d(length * std::cos(angle), width * std::sin(angle)) * between(0.47, 0.53);
+            const cv::Point2d rim =
+                cv::Point2d(length * std::cos(angle), width * std::sin(angle)) * between(0.47, 0.53);
             outline[i] = (centre + cv::Point2d(rim.x * std::cos(turn) - rim.y * std::sin(turn),
-                                               rim.x * std::sin(turn) + rim.y * std::cos(turn))) * scale;
+                                               rim.x * std::sin(turn) + rim.y * std::cos(turn))) *
+                         scale;
         }
         const double shade = between(-variation, variation);
         cv::fillConvexPoly(m_canvas, outline, {colour[0] + 0.7 * shade, colour[1] + shade, colour[2] + shade, 255},
@@ -117,7 +120,9 @@ private:
                 return;
             }
             const double along = std::atan2((point.y - node.y) / (node.radiusY * node.radiusY),
-                                            (point.x - node.x) / (node.radiusX * node.radiusX)) * 180 / std::numbers::pi + 90;
+                                            (point.x - node.x) / (node.radiusX * node.radiusX)) *
+                                     180 / std::numbers::pi +
+                                 90;
             oval(point, 60, 8, along + between(-8, 8), rgb(226, 150, 195), 22);
             if (between(0, 1) < 0.2) {
                 oval(point, 14, 3, along, rgb(105, 65, 145), 15);
@@ -161,7 +166,8 @@ private:
             oval(point, length - 2, width - 2, turn, rgb(152, 105, 178), 24);
             for (int clump = 0; clump < 4; ++clump) {
                 const double size = clump == 0 ? 2.8 : 1.4;
-                oval(point + cv::Point2d(between(-1, 1), between(-1, 1)) * (width / 4), size, size, 0, rgb(95, 48, 130), 15);
+                oval(point + cv::Point2d(between(-1, 1), between(-1, 1)) * (width / 4), size, size, 0, rgb(95, 48, 130),
+                     15);
             }
         });
     }

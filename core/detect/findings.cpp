@@ -102,8 +102,9 @@ std::vector<Candidate> findCandidates(const HotCells& hot, const HeatmapGrid& gr
         const auto rings = traceOutline(labels(boxes[index] - hot.extent.tl()) == index + 1);
         candidates[index].lengthMm = longestExtent(rings.front()) * grid.cellUm / 1000;
         for (const auto& ring : rings) {
-            std::ranges::transform(ring, std::back_inserter(candidates[index].outline.emplace_back()),
-                                   [&](cv::Point2d corner) { return grid.toSlide(corner + cv::Point2d(boxes[index].tl())); });
+            std::ranges::transform(
+                ring, std::back_inserter(candidates[index].outline.emplace_back()),
+                [&](cv::Point2d corner) { return grid.toSlide(corner + cv::Point2d(boxes[index].tl())); });
         }
     }
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::excess);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/detect/heatmap.h"
+#include "core/model/model.h"
 
 namespace histolens {
 
@@ -8,6 +9,13 @@ namespace histolens {
 constexpr double defaultNmsRadiusUm = 200;
 constexpr double leastNmsRadiusUm = 20;
 constexpr double maxNmsRadiusUm = 2000;
+
+struct FindingSettings {
+    OperatingPoint operatingPoint;
+    double nmsRadiusUm = defaultNmsRadiusUm;
+
+    bool operator==(const FindingSettings&) const = default;
+};
 
 struct Detection {
     float score = 0;

@@ -18,7 +18,8 @@ constexpr int sizeStep = 32;
 Region readWindows(const Slide& slide, const HeatmapGrid& grid, cv::Rect cells, const std::stop_token& stop)
 {
     constexpr double overhang = (window - stride) / 2.0 / stride;
-    const cv::Rect2d span(cells.x - overhang, cells.y - overhang, cells.width + 2 * overhang, cells.height + 2 * overhang);
+    const cv::Rect2d span(cells.x - overhang, cells.y - overhang, cells.width + 2 * overhang,
+                          cells.height + 2 * overhang);
     return slide.read(grid.toSlide(span), cells.size() * stride + cv::Size(window - stride, window - stride), stop);
 }
 

@@ -1,6 +1,5 @@
 #include "core/detect/scan_area.h"
 
-#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace histolens {
@@ -20,7 +19,8 @@ cv::Mat1b ScanArea::cellsOf(int block) const
         std::vector<cv::Point> corners;
         corners.reserve(edit.outline.size());
         for (const Level0Point& point : edit.outline) {
-            corners.emplace_back((grid.toCells(point) - cv::Point2d(place.x + 0.5, place.y + 0.5)) * (1 << fractionBits));
+            corners.emplace_back((grid.toCells(point) - cv::Point2d(place.x + 0.5, place.y + 0.5)) *
+                                 (1 << fractionBits));
         }
         cv::fillPoly(inside, std::vector{corners}, edit.include ? 255 : 0, cv::LINE_8, fractionBits);
     }
@@ -34,13 +34,6 @@ cv::Mat1b ScanArea::cellsLacking(const Heatmap& map, int block) const
         cells.setTo(0, analysedCells(map.block(block)));
     }
     return cells;
-}
-
-Level0Rect ScanArea::tissueBounds() const
-{
-    const cv::Rect found = cv::boundingRect(tissue);
-    return grid.toSlide(found.empty() ? cv::Rect({}, grid.size)
-                                      : cv::Rect(found.tl() * cellsPerMaskPixel, found.size() * cellsPerMaskPixel));
 }
 
 } // namespace histolens

@@ -25,9 +25,6 @@ struct ScanArea {
 
     /// The covered cells of a block for which `map` has no logit.
     cv::Mat1b cellsLacking(const Heatmap& map, int block) const;
-
-    /// The extent of the tissue, or of the whole grid if there is none.
-    Level0Rect tissueBounds() const;
 };
 
 } // namespace histolens

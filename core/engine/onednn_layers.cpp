@@ -101,7 +101,8 @@ Step convertStep(const Features& input, int outputBuffer, DataType type)
 
 Step halveStep(const Features& input, int outputBuffer)
 {
-    const Features output{.buffer = outputBuffer, .size = input.size / 2, .channels = input.channels, .type = input.type};
+    const Features output{
+        .buffer = outputBuffer, .size = input.size / 2, .channels = input.channels, .type = input.type};
     const dnnl::pooling_forward::primitive_desc description(
         cpuEngine(), dnnl::prop_kind::forward_inference, dnnl::algorithm::pooling_avg_exclude_padding, input.describe(),
         output.describe(), {2, 2}, {2, 2}, {0, 0}, {0, 0}, {0, 0}, withOwnScratch());
@@ -119,7 +120,8 @@ Step cropStep(const Features& input, int outputBuffer, int margin)
                 const auto* from = static_cast<const char*>(memory[input].get_data_handle());
                 auto* to = static_cast<char*>(memory[output].get_data_handle());
                 for (std::size_t y = 0; std::cmp_less(y, output.size.height); ++y) {
-                    std::memcpy(to + y * rowBytes, from + ((y + margin) * input.size.width + margin) * pixelBytes, rowBytes);
+                    std::memcpy(to + y * rowBytes, from + ((y + margin) * input.size.width + margin) * pixelBytes,
+                                rowBytes);
                 }
             }};
 }
@@ -176,7 +178,8 @@ dnnl::primitive_attr Convolution::attributes() const
 
 const dnnl::memory& Convolution::filtersLaidOutAs(const dnnl::memory::desc& layout)
 {
-    if (const auto known = std::ranges::find(m_reordered, layout, &dnnl::memory::get_desc); known != m_reordered.end()) {
+    if (const auto known = std::ranges::find(m_reordered, layout, &dnnl::memory::get_desc);
+        known != m_reordered.end()) {
         return *known;
     }
     dnnl::memory& reordered = m_reordered.emplace_back(layout, cpuEngine());

@@ -29,6 +29,16 @@ QString nameOf(Precision precision)
     return "auto";
 }
 
+Precision precisionNamed(const QString& name)
+{
+    for (const Precision precision : {Precision::Float32, Precision::Bf16, Precision::Int8}) {
+        if (name == nameOf(precision)) {
+            return precision;
+        }
+    }
+    return Precision::Auto;
+}
+
 bool hasFastBf16()
 {
     return hasInstructions(dnnl::cpu_isa::avx512_core_bf16);

@@ -14,7 +14,7 @@ inline Colour rgb(uchar red, uchar green, uchar blue)
     return {blue, green, red, 255};
 }
 
-/// A QImage over the same memory, which must outlive it.
+/// A QImage over the same memory, which must outlive it. Painting on it changes the pixels.
 inline QImage viewAsImage(const Pixels& pixels)
 {
     return {pixels.data, pixels.cols, pixels.rows, static_cast<qsizetype>(pixels.step[0]), QImage::Format_RGB32};

@@ -47,7 +47,8 @@ void writeJpegLevel(TiffFile& tiff, const Pixels& image, int tileSide)
     cv::Mat padded;
     for (int y = 0; y < image.rows; y += tileSide) {
         for (int x = 0; x < image.cols; x += tileSide) {
-            cv::cvtColor(image(cv::Rect(x, y, tileSide, tileSide) & cv::Rect({}, image.size())), tile, cv::COLOR_BGRA2RGB);
+            cv::cvtColor(image(cv::Rect(x, y, tileSide, tileSide) & cv::Rect({}, image.size())), tile,
+                         cv::COLOR_BGRA2RGB);
             cv::copyMakeBorder(tile, padded, 0, tileSide - tile.rows, 0, tileSide - tile.cols, cv::BORDER_REPLICATE);
             tiff.require(TIFFWriteTile(tiff.get(), padded.data, x, y, 0, 0) > 0);
         }

@@ -8,6 +8,10 @@
 #include <omp.h>
 #include <thread>
 #include <vector>
+#ifdef Q_OS_LINUX
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
 
 namespace histolens {
 
@@ -19,6 +23,15 @@ int threadCount(int requested)
 void setMathThreads(int threads)
 {
     omp_set_num_threads(threads);
+}
+
+void yieldToWindow()
+{
+#ifdef Q_OS_LINUX
+    setpriority(PRIO_PROCESS, gettid(), 10); // Qt's low priority has no effect here
+#else
+    QThread::currentThread()->setPriority(QThread::LowPriority);
+#endif
 }
 
 void parallelFor(std::size_t count, int threads, const std::function<void(std::size_t)>& work)

@@ -15,4 +15,7 @@ void setMathThreads(int threads);
 /// which inherit the caller's priority. Each has one math thread. The first exception stops the rest and is rethrown.
 void parallelFor(std::size_t count, int threads, const std::function<void(std::size_t)>& work);
 
+/// Lets the window's thread go before the calling one, for good.
+void yieldToWindow();
+
 } // namespace histolens

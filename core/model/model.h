@@ -11,6 +11,8 @@ namespace histolens {
 /// How a raw map becomes findings. The defaults were chosen on mosaics of validation patches (docs/model-card.md).
 struct OperatingPoint {
     static constexpr double maxSmoothingUm = 300;
+    static constexpr double leastThreshold = 0.01;
+    static constexpr double mostThreshold = 0.99;
 
     double smoothingUm = 60; ///< σ of the Gaussian over the logits
     double threshold = 0.7;
@@ -33,6 +35,8 @@ struct Model {
 
     QString path;   ///< set by loadModel
     QString sha256; ///< set by loadModel
+
+    bool isBundled() const { return path.startsWith(':'); }
 };
 
 /// Reads a model file, or the bundled detector if `path` is empty. Throws Error.

@@ -6,10 +6,10 @@ namespace histolens::nn {
 
 /// How far each kind of variation may go; zero turns it off.
 struct Augmentation {
-    double turnedShare = 0.5; ///< of each batch, turned by any angle, zoomed and shifted
-    double zoom = 0.12;
+    double turnedShare = 0.75; ///< of each batch, turned by any angle, zoomed and shifted
+    double zoom = 0.15;
     double shiftPx = 4;
-    double stain = 0.2; ///< amount of haematoxylin, eosin and the residual, each on its own
+    double stain = 0.25; ///< amount of haematoxylin, eosin and the residual, each on its own
     double stainOffset = 0.04;
     double brightness = 0.15;
     double contrast = 0.25;

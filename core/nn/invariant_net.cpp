@@ -138,7 +138,8 @@ InvariantNet::InvariantNet(const InvariantLayout& layout, Normalisation normalis
     : m_normalisation(std::move(normalisation))
 {
     const auto [stem, middle, last] = layout.sets;
-    m_stem1 = register_module("stem1", std::make_shared<GroupConvolution>(GroupConvolution::fromRgb, stem, 6, 2, random));
+    m_stem1 =
+        register_module("stem1", std::make_shared<GroupConvolution>(GroupConvolution::fromRgb, stem, 6, 2, random));
     m_stem2 = register_module("stem2", std::make_shared<GroupConvolution>(stem, stem, 3, 1, random));
     m_block1 = register_module("block1", std::make_shared<ResidualBlock>(stem, middle, random));
     m_block2 = register_module("block2", std::make_shared<ResidualBlock>(middle, last, random));

@@ -72,7 +72,9 @@ double PatchLearner::learn(std::span<const std::uint8_t> pixels, std::span<const
     }
     const auto images = augment(toImages(pixels), {}, state.random).to(state.precision);
     const auto targets = torch::tensor(at::IntArrayRef(labels.data(), labels.size()));
-    const auto loss = torch::cross_entropy_loss(state.network.forward(images).flatten(1), targets);
+    constexpr int noIgnoredClass = -100;
+    const auto loss = torch::cross_entropy_loss(state.network.forward(images).flatten(1), targets, {},
+                                                at::Reduction::Mean, noIgnoredClass, state.settings.labelSmoothing);
     state.optimiser.zero_grad();
     loss.backward();
     state.optimiser.step();

@@ -16,7 +16,8 @@ public:
         Normalisation normalisation;
         int steps = 0; ///< the length of the learning-rate cycle
         double peakLearningRate = 0.005;
-        double weightDecay = 0.05;
+        double weightDecay = 0.15;
+        double labelSmoothing = 0.1;
         bool bf16 = false;
         std::uint64_t seed = 0;
     };

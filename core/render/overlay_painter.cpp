@@ -1,6 +1,7 @@
 #include "core/render/overlay_painter.h"
 
 #include "core/image/stripes.h"
+#include "core/render/camera.h"
 
 #include <QPainter>
 
@@ -40,7 +41,8 @@ void paintEdges(Pixels& target, const cv::Mat1b& bytes, uchar threshold, int wid
             edges[x] = static_cast<uchar>(row[x] >= threshold) & static_cast<uchar>(least < threshold);
         }
         auto* pixels = target.ptr<QRgb>(y);
-        for (auto edge = std::ranges::find(isEdge, 1); edge != isEdge.end(); edge = std::find(edge + 1, isEdge.end(), 1)) {
+        for (auto edge = std::ranges::find(isEdge, 1); edge != isEdge.end();
+             edge = std::find(edge + 1, isEdge.end(), 1)) {
             pixels[edge - isEdge.begin()] = over(colour, pixels[edge - isEdge.begin()]);
         }
     }
@@ -72,7 +74,8 @@ QColor hatchColour()
 OverlayPainter::OverlayPainter(const HeatPicture& heat, const MaxPyramid& mask, const OverlayStyle& style,
                                const QTransform& slideToScreen, double deviceScale)
     : m_heat(&heat), m_mask(&mask), m_style(style), m_screenToSlide(slideToScreen.inverted()),
-      m_lineWidth(std::max(1, qRound(deviceScale))), m_threshold(std::max<uchar>(1, HeatPicture::byteOf(style.threshold)))
+      m_lineWidth(std::max(1, qRound(deviceScale))),
+      m_threshold(std::max<uchar>(1, HeatPicture::byteOf(style.threshold)))
 {
     for (int byte = m_threshold; byte < 256; ++byte) {
         m_fill[byte] = premultiplied(scoreColour(style.colours, byte / 255.0), style.heatOpacity);
@@ -112,7 +115,8 @@ void OverlayPainter::paintMask(Pixels& target, const QRect& area) const
 void OverlayPainter::paintScores(Pixels& target, const QRect& area) const
 {
     const int width = 2 * m_lineWidth;
-    const MaxPyramid::Patch patch = m_heat->scores().patch(m_screenToSlide, area + QMargins(width, width, width, width));
+    const MaxPyramid::Patch patch =
+        m_heat->scores().patch(m_screenToSlide, area + QMargins(width, width, width, width));
     const bool fills = m_style.heatOpacity > 0 && !m_style.outlineOnly;
     // In outline mode the heatmap is its outline, whether or not contours are shown.
     const double edgeOpacity = m_style.outlineOnly && m_style.heatOpacity > 0 ? 1 : m_style.contourOpacity;
@@ -181,8 +185,7 @@ void paintPoints(QPainter& painter, const std::vector<Detection>& points, const 
     painter.save();
     painter.setOpacity(opacity);
     for (const Detection& point : points) {
-        if (const QPointF corner = slideToScreen.map(QPointF(point.place.x, point.place.y)) - centre;
-            visible.contains(corner)) {
+        if (const QPointF corner = slideToScreen.map(toQt(point.place)) - centre; visible.contains(corner)) {
             painter.drawImage(corner, ring);
         }
     }

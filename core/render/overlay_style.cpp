@@ -22,7 +22,8 @@ QColor scoreColour(ColourMap map, double score)
     static const cv::Mat3b viridis = coloursOf(cv::COLORMAP_VIRIDIS);
     static const cv::Mat3b cividis = coloursOf(cv::COLORMAP_CIVIDIS);
     // The low end of viridis is the purple of haematoxylin, so it is left out.
-    const cv::Vec3b bgr = map == ColourMap::Viridis ? viridis(cvRound(70 + 185 * score)) : cividis(cvRound(255 * score));
+    const cv::Vec3b bgr =
+        map == ColourMap::Viridis ? viridis(cvRound(70 + 185 * score)) : cividis(cvRound(255 * score));
     return {bgr[2], bgr[1], bgr[0]};
 }
 

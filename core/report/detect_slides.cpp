@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/detect/scan.h"
 #include "core/detect/scan_plan.h"
+#include "core/report/slide_facts.h"
 #include "core/slide/open_source.h"
 
 #include <QCryptographicHash>
@@ -56,17 +57,28 @@ QJsonObject detectSlide(const Slide& slide, std::optional<Mpp> mpp, const QStrin
     ScoreMaps maps;
     maps.update(scan(slide, area, engine, Heatmap(area.grid), options.threads, job), area,
                 settings.operatingPoint.smoothingUm, options.threads);
-    return writeResult(folder, slide, model,
-                       {.mpp = mpp.value_or(Mpp()),
-                        .precision = engine.precision(),
-                        .settings = settings,
-                        .map = maps.smoothed(),
-                        .coverage = maps.coverage(),
-                        .findings = findFindings(maps.smoothed(), settings.operatingPoint.threshold, settings.nmsRadiusUm)},
-                       options.threads);
+    return writeResult(
+        folder, slide, model,
+        {.mpp = mpp.value_or(Mpp()),
+         .precision = engine.precision(),
+         .settings = settings,
+         .map = maps.smoothed(),
+         .coverage = maps.coverage(),
+         .findings = findFindings(maps.smoothed(), settings.operatingPoint.threshold, settings.nmsRadiusUm)},
+        options.threads);
 }
 
 } // namespace
+
+QString unusedResultFolder(const QString& slide, const QString& parent)
+{
+    const QString plain = QDir(parent).filePath(stemOf(slide));
+    QString folder = plain;
+    for (int number = 2; QFile::exists(folder); ++number) {
+        folder = plain + '-' + QString::number(number);
+    }
+    return folder;
+}
 
 void detectSlides(const DetectOptions& options, const JobControl& job,
                   const std::function<void(const SlideOutcome&)>& onSlide)
@@ -83,8 +95,8 @@ void detectSlides(const DetectOptions& options, const JobControl& job,
         SlideOutcome outcome{.slide = slides[i], .folder = folders[i]};
         try {
             const Slide slide(outcome.slide);
-            const bool takesGivenScale = options.mpp && (slides.size() == 1 || !slide.info().mpp);
-            const auto mpp = takesGivenScale ? Mpp::square(*options.mpp) : slide.info().mpp;
+            const auto mpp = options.mpp && takesGivenScale(slide.info(), slides.size()) ? Mpp::square(*options.mpp)
+                                                                                         : slide.info().mpp;
             outcome.summary = detectSlide(slide, mpp, outcome.folder, model, options, job);
         } catch (const Error& error) {
             outcome.error = messageOf(error);

@@ -25,6 +25,9 @@ struct SlideOutcome {
     QString error;
 };
 
+/// A folder under `parent` that is named after the slide and does not exist yet.
+QString unusedResultFolder(const QString& slide, const QString& parent);
+
 /// Scans each slide into its own folder under `options.out`. A slide that fails does not stop the others.
 /// Throws Error if nothing can start, and Cancelled.
 void detectSlides(const DetectOptions& options, const JobControl& job,

@@ -26,18 +26,19 @@ QJsonObject describeSlide(const SlideInfo& info)
     const auto ifScaled = [&](const QJsonValue& value) { return info.mpp ? value : QJsonValue(); };
     const Mpp mpp = info.mpp.value_or(Mpp());
     const Level0Rect& bounds = info.bounds;
-    return {{"format", info.format},
-            {"width", info.size().width},
-            {"height", info.size().height},
-            {"mpp", ifScaled(mpp.mean())},
-            {"mpp_x", ifScaled(mpp.x)},
-            {"mpp_y", ifScaled(mpp.y)},
-            {"mpp_source", ifScaled(info.mppSource)},
-            {"objective_power", info.objectivePower ? QJsonValue(*info.objectivePower) : QJsonValue()},
-            {"levels", levels},
-            {"bounds", QJsonObject{{"x", bounds.x}, {"y", bounds.y}, {"width", bounds.width}, {"height", bounds.height}}},
-            {"colour_profile", !info.iccProfile.isEmpty()},
-            {"synthetic", info.synthetic}};
+    return {
+        {"format", info.format},
+        {"width", info.size().width},
+        {"height", info.size().height},
+        {"mpp", ifScaled(mpp.mean())},
+        {"mpp_x", ifScaled(mpp.x)},
+        {"mpp_y", ifScaled(mpp.y)},
+        {"mpp_source", ifScaled(info.mppSource)},
+        {"objective_power", info.objectivePower ? QJsonValue(*info.objectivePower) : QJsonValue()},
+        {"levels", levels},
+        {"bounds", QJsonObject{{"x", bounds.x}, {"y", bounds.y}, {"width", bounds.width}, {"height", bounds.height}}},
+        {"colour_profile", !info.iccProfile.isEmpty()},
+        {"synthetic", info.synthetic}};
 }
 
 QList<std::pair<QString, QString>> slideFacts(const SlideInfo& info)
@@ -49,7 +50,8 @@ QList<std::pair<QString, QString>> slideFacts(const SlideInfo& info)
         QStringList sides{QString::number(mpp->x, 'g', 4), QString::number(mpp->y, 'g', 4)};
         sides.removeDuplicates();
         facts.emplace_back("Scale", sides.join(" × ") + " µm/px, " + info.mppSource);
-        facts.emplace_back("Size", lengthText(info.bounds.width * mpp->x) + " × " + lengthText(info.bounds.height * mpp->y));
+        facts.emplace_back("Size",
+                           lengthText(info.bounds.width * mpp->x) + " × " + lengthText(info.bounds.height * mpp->y));
     } else {
         facts.emplace_back("Scale", "unknown");
     }

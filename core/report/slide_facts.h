@@ -10,6 +10,12 @@ namespace histolens {
 /// `info` with its scale replaced, and marked as the user's, if `mpp` is another.
 SlideInfo withUserScale(SlideInfo info, Mpp mpp);
 
+/// Whether a scale from the command line applies: always to a single slide, and of several to those that state none.
+inline bool takesGivenScale(const SlideInfo& info, qsizetype slideCount)
+{
+    return slideCount == 1 || !info.mpp;
+}
+
 QJsonObject describeSlide(const SlideInfo& info);
 
 /// Names and values for people to read.

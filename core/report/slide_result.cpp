@@ -22,9 +22,9 @@ constexpr float unreadableScore = -1;
 
 QJsonObject describeGrid(const HeatmapGrid& grid)
 {
-    return {{"width", grid.size.width},    {"height", grid.size.height}, {"origin_x", grid.origin.x},
-            {"origin_y", grid.origin.y},   {"step_x", grid.step.width},  {"step_y", grid.step.height},
-            {"step_um", grid.cellUm},      {"not_analysed", "NaN"},      {"unreadable", unreadableScore}};
+    return {{"width", grid.size.width},  {"height", grid.size.height}, {"origin_x", grid.origin.x},
+            {"origin_y", grid.origin.y}, {"step_x", grid.step.width},  {"step_y", grid.step.height},
+            {"step_um", grid.cellUm},    {"not_analysed", "NaN"},      {"unreadable", unreadableScore}};
 }
 
 QByteArray heatmapTiff(const Heatmap& map, int threads)

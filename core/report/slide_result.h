@@ -8,13 +8,6 @@
 
 namespace histolens {
 
-struct FindingSettings {
-    OperatingPoint operatingPoint;
-    double nmsRadiusUm = defaultNmsRadiusUm;
-
-    bool operator==(const FindingSettings&) const = default;
-};
-
 /// A finished scan and what was found in it.
 struct SlideResult {
     Mpp mpp;

@@ -28,6 +28,10 @@ struct Level0Rect {
 
 /// Micrometres per pixel.
 struct Mpp {
+    // What a user may give.
+    static constexpr double least = 0.01;
+    static constexpr double most = 100;
+
     double x = 0;
     double y = 0;
 

@@ -38,7 +38,8 @@ std::unique_ptr<TileSource> openSource(const QString& path)
     TiffLayout layout;
     try {
         if (auto source = openWithOpenSlide(path)) {
-            const bool isStandardTiff = QStringList{"aperio", "generic-tiff", "philips"}.contains(source->info().format);
+            const bool isStandardTiff =
+                QStringList{"aperio", "generic-tiff", "philips"}.contains(source->info().format);
             return isStandardTiff ? withDirectJpeg(path, readTiffLayout(path), std::move(source)) : std::move(source);
         }
         if (hasTiffSignature(path)) {

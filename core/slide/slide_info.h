@@ -25,7 +25,8 @@ struct Level {
     {
         area &= cv::Rect({}, size);
         const auto tileAt = [&](cv::Point at) { return cv::Point(at.x / tileSize.width, at.y / tileSize.height); };
-        return area.empty() ? cv::Rect() : cv::Rect(tileAt(area.tl()), tileAt(area.br() - cv::Point(1, 1)) + cv::Point(1, 1));
+        return area.empty() ? cv::Rect()
+                            : cv::Rect(tileAt(area.tl()), tileAt(area.br() - cv::Point(1, 1)) + cv::Point(1, 1));
     }
 };
 

@@ -16,7 +16,7 @@ struct TiledDirectory {
 
     cv::Size size;
     cv::Size tileSize;
-    std::vector<Span> tiles; ///< row by row
+    std::vector<Span> tiles;  ///< row by row
     bool isPlainJpeg = false; ///< three interleaved 8-bit channels, RGB or YCbCr
     JpegContext jpeg;
 };

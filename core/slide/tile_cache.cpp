@@ -40,10 +40,11 @@ Region TileCache::findOrMake(const TileKey& key, const std::function<Region()>& 
 
 void TileCache::forgetSlide(quint64 slide)
 {
+    std::vector<std::unique_ptr<Region>> dropped; // freed after the lock, which the window may be waiting for
     const std::scoped_lock lock(m_mutex);
     for (const TileKey& key : m_tiles.keys()) {
         if (key.slide == slide) {
-            m_tiles.remove(key);
+            dropped.emplace_back(m_tiles.take(key));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace histolens {
@@ -33,8 +34,7 @@ cv::Mat square(double reachUm, double mpp)
     return cv::getStructuringElement(cv::MORPH_RECT, {side, side});
 }
 
-} // namespace
-
+/// The colour of bare glass, or white if none shows.
 Colour glassColour(const Pixels& overview)
 {
     // The commonest bright, nearly grey shade. Pure white is filler where the scanner did not go.
@@ -55,6 +55,8 @@ Colour glassColour(const Pixels& overview)
     glass[3] = 255;
     return glass;
 }
+
+} // namespace
 
 cv::Mat1b findTissue(const Pixels& overview, double mpp)
 {
@@ -79,6 +81,22 @@ cv::Mat1b findTissue(const Pixels& overview, double mpp)
     cv::morphologyEx(tissue, tissue, cv::MORPH_CLOSE, square(widestGapUm / 2, mpp));
     cv::dilate(tissue, tissue, square(marginUm, mpp));
     return tissue;
+}
+
+Level0Rect tissueBounds(const Pixels& picture, const Level0Rect& bounds)
+{
+    constexpr double typicalMpp = 40;
+    cv::Mat1b tissue = findTissue(picture, typicalMpp);
+    cv::morphologyEx(tissue, tissue, cv::MORPH_OPEN, square(4, 1)); // specks of dust
+    const cv::Rect found = cv::boundingRect(tissue);
+    if (found.empty()) {
+        return bounds;
+    }
+    const double scale = bounds.width / picture.cols;
+    return {.x = bounds.x + found.x * scale,
+            .y = bounds.y + found.y * scale,
+            .width = found.width * scale,
+            .height = found.height * scale};
 }
 
 bool looksFluorescent(const Pixels& overview)

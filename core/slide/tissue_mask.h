@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/pixels.h"
+#include "core/slide/geometry.h"
 
 namespace histolens {
 
@@ -11,7 +12,7 @@ cv::Mat1b findTissue(const Pixels& overview, double mpp);
 /// Whether an overview shows lights on a dark ground rather than stain on bright glass.
 bool looksFluorescent(const Pixels& overview);
 
-/// The colour of bare glass in an overview, or white if it shows none.
-Colour glassColour(const Pixels& overview);
+/// The extent of the tissue in a picture of `bounds`, or all of them if none shows. It needs no scale.
+Level0Rect tissueBounds(const Pixels& picture, const Level0Rect& bounds);
 
 } // namespace histolens

@@ -25,8 +25,8 @@ double validate(nn::PatchLearner& learner, const PatchSet& patches, std::int64_t
         const std::size_t count = std::min(batch, patches.size() - first);
         const std::vector<float> probabilities = learner.predict(patches.pixels(first, count));
         for (std::size_t i = 0; i < count; ++i) {
-            cases.push_back(
-                {.score = probabilities[(i + 1) * classes - 1], .positive = patches.labels()[first + i] == classes - 1});
+            cases.push_back({.score = probabilities[(i + 1) * classes - 1],
+                             .positive = patches.labels()[first + i] == classes - 1});
         }
     }
     return rocAuc(std::move(cases));

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/detect/scan.h"
+
+#include <mutex>
+
+namespace histolens {
+
+/// A scan that is kept on disk block by block as it goes, so that it can stop at any moment and go on later.
+class StoredScan {
+public:
+    /// Loads what is there from an earlier scan of the same grid, model and precision.
+    StoredScan(const QString& slideFolder, const HeatmapGrid& grid, const Model& model, Precision requested);
+
+    // Any thread may ask these, also during a scan.
+    Heatmap map() const;
+    Precision precision() const; ///< Auto until a scan has chosen
+
+    /// Scans whatever of `area` is still missing. If a block cannot be stored, the scan is finished in memory
+    /// and then throws Error.
+    void complete(const Slide& slide, const ScanArea& area, const Model& model, int threads, const JobControl& job,
+                  const std::function<Level0Point()>& focus);
+
+private:
+    QString blockPath(int block) const;
+    void load();
+    void store(int block, const cv::Mat1f& logits, Precision precision) const;
+
+    QString m_folder;
+    mutable std::mutex m_mutex;
+    Heatmap m_map;
+    Precision m_precision;
+};
+
+} // namespace histolens

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QIcon>
+
+namespace histolens {
+
+/// One of resources/icons, drawn at any scale in the theme's text colour.
+QIcon themedIcon(const QString& name);
+
+} // namespace histolens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/render/overlay_painter.h"
+#include "ui/overlays/view_settings.h"
+#include "ui/session/slide_document.h"
+
+namespace histolens {
+
+/// A document's scan as the settings show it. It refers to both, and is made for one frame.
+class ScanOverlay {
+public:
+    ScanOverlay(const SlideDocument& document, const ViewSettings& settings);
+
+    const OverlayStyle& style() const { return m_style; }
+    /// Null before a scan.
+    const HeatPicture& heat() const { return *m_heat; }
+    bool showsMap() const { return !m_heat->isNull() && (m_style.heatOpacity > 0 || m_style.contourOpacity > 0); }
+
+    OverlayPainter cells(const QTransform& slideToDevice, double deviceScale) const;
+    /// The points, and the outlines of the user's edits to the mask.
+    void paintMarks(QPainter& painter, const QTransform& slideToScreen) const;
+
+private:
+    const SlideDocument* m_document;
+    const HeatPicture* m_heat;
+    OverlayStyle m_style;
+};
+
+/// Draws a line that shows on tissue of any colour.
+void strokeWithHalo(QPainter& painter, const QPainterPath& path, const QPen& pen);
+
+QPen editPen(bool include);
+
+} // namespace histolens

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/job/job_queue.h"
+#include "core/model/model.h"
+#include "ui/session/notice.h"
+#include "ui/session/slide_document.h"
+#include "ui/session/store_queue.h"
+
+namespace histolens {
+
+/// What a window works with: a workspace, a model, the open slides and the background jobs.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    using OnOpened = std::function<void(SlideDocument&)>;
+
+    Session(Model model, Workspace workspace);
+    ~Session() override;
+
+    const std::shared_ptr<const Model>& model() const { return m_model; }
+    const Workspace& workspace() const { return m_store.workspace(); }
+    StoreQueue& store() { return m_store; }
+    JobQueue& jobs() { return m_jobs; }
+
+    /// Returns the job. The document lasts for as long as a view shows it or it has work in hand.
+    int open(const QString& path, const OnOpened& onOpened);
+    int openDemo(const OnOpened& onOpened);
+    SlideDocument* document(const QString& key) const;
+    /// Closes a slide, and removes all that is stored about it.
+    void forget(const QString& key);
+
+    /// Closes all slides and stops all jobs first.
+    void switchTo(Workspace workspace);
+    /// Drops the cached results that exceed the limit, oldest first, except those of open slides.
+    void trimResults(qint64 limitBytes);
+    /// Runs a light job whose failure is also shown as a notice.
+    int runJob(const QString& title, std::function<void(const JobControl&)> work, std::function<void()> onDone = {});
+
+Q_SIGNALS:
+    void notice(const histolens::Notice& notice);
+    void workspaceChanged();
+    /// A slide was opened or removed.
+    void slidesChanged();
+    void scanStateChanged(const QString& key);
+    /// Views must let go of it now.
+    void aboutToClose(histolens::SlideDocument* document);
+
+private:
+    int open(const QString& title, std::function<QString(const JobControl&)> pathOf, const OnOpened& onOpened);
+    SlideDocument& adopt(OpenedSlide opened, SlideRecord record);
+    void close(SlideDocument* document);
+    void enterWorkspace();
+    void leaveWorkspace();
+    void backUp();
+    void offerEarlierWork(SlideDocument& document);
+    void offerRestore(const QString& folder, const QString& backup);
+    void restore(const QString& backup);
+
+    std::shared_ptr<const Model> m_model;
+    StoreQueue m_store;
+    JobQueue m_jobs;
+    std::vector<std::unique_ptr<SlideDocument>> m_documents;
+    std::unique_ptr<QObject> m_visit; ///< lasts while this workspace is open, so that late answers from it are dropped
+};
+
+} // namespace histolens

@@ -1,0 +1,123 @@
+#include "ui/session/slide_document.h"
+
+#include "core/report/slide_facts.h"
+#include "ui/session/session.h"
+
+#include <QFileInfo>
+
+namespace histolens {
+
+SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord record)
+    : m_session(session), m_opened(std::move(opened)), m_record(std::move(record)),
+      m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this)
+{
+    // A threshold means nothing for another model.
+    if (const QJsonObject saved = m_record.view["findings"].toObject(); saved["model"] == session.model()->sha256) {
+        m_findingSettings.operatingPoint.threshold = saved["threshold"].toDouble();
+        m_findingSettings.nmsRadiusUm = saved["nms_radius_um"].toDouble();
+    }
+    m_saveTimer.setSingleShot(true);
+    m_saveTimer.setInterval(1000);
+    connect(&m_saveTimer, &QTimer::timeout, this, &SlideDocument::saveView);
+    connect(&m_scan, &SlideScan::changed, this, &SlideDocument::changed);
+    applyWork();
+}
+
+SlideDocument::~SlideDocument()
+{
+    if (m_saveTimer.isActive()) {
+        saveView();
+    }
+    // Closing a slide frees its tiles, which takes too long for this thread.
+    QThreadPool::globalInstance()->start([slide = std::move(m_opened.slide)] {});
+}
+
+QString SlideDocument::name() const
+{
+    return QFileInfo(m_record.path).fileName();
+}
+
+std::optional<Camera> SlideDocument::lastCamera() const
+{
+    return Camera::fromJson(m_record.view["camera"].toObject());
+}
+
+void SlideDocument::noteCamera(const Camera& camera)
+{
+    m_record.view["camera"] = camera.toJson();
+    m_scan.setFocus(camera.centre);
+    m_saveTimer.start();
+}
+
+void SlideDocument::setFindingSettings(const FindingSettings& settings)
+{
+    if (std::exchange(m_findingSettings, settings) == settings) {
+        return;
+    }
+    m_record.view["findings"] = QJsonObject{{"model", m_session.model()->sha256},
+                                            {"threshold", settings.operatingPoint.threshold},
+                                            {"nms_radius_um", settings.nmsRadiusUm}};
+    m_saveTimer.start();
+    m_scan.analyse();
+    Q_EMIT changed();
+}
+
+void SlideDocument::saveView()
+{
+    m_session.store().run(
+        [key = key(), view = m_record.view](const Workspace& workspace) { workspace.saveView(key, view); });
+}
+
+void SlideDocument::setCalibration(std::optional<Mpp> mpp)
+{
+    m_record.calibration = mpp;
+    m_session.store().run([key = key(), mpp](const Workspace& workspace) { workspace.saveCalibration(key, mpp); });
+    applyWork();
+}
+
+void SlideDocument::addEdit(const AreaEdit& edit)
+{
+    m_record.edits.push_back(edit);
+    m_session.store().run([key = key(), edit](const Workspace& workspace) { workspace.addEdit(key, edit); });
+    applyWork();
+}
+
+void SlideDocument::removeLastEdit()
+{
+    if (!m_record.edits.empty()) {
+        m_session.store().run([key = key(), edit = m_record.edits.back()](const Workspace& workspace) {
+            workspace.removeEdit(key, edit);
+        });
+        m_record.edits.pop_back();
+        applyWork();
+    }
+}
+
+void SlideDocument::mergeWork(const SlideRecord& other)
+{
+    m_session.store()
+        .run([slide = m_record, other](const Workspace& workspace) { return workspace.mergeWork(slide, other); })
+        .then(this, [this](const SlideRecord& merged) {
+            if (!merged.key.isEmpty()) {
+                m_record.calibration = merged.calibration;
+                m_record.edits = merged.edits;
+                applyWork();
+            }
+        });
+}
+
+void SlideDocument::applyWork()
+{
+    m_info = m_record.calibration ? withUserScale(slide().info(), *m_record.calibration) : slide().info();
+    m_scan.follow(m_info.mpp, m_record.edits);
+    Q_EMIT changed();
+}
+
+void SlideDocument::countView(int change)
+{
+    m_views += change;
+    m_scan.analyse();
+    Q_EMIT changed();
+}
+
+} // namespace histolens

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/render/camera.h"
+#include "core/render/opened_slide.h"
+#include "core/workspace/workspace.h"
+#include "ui/session/slide_scan.h"
+
+#include <QTimer>
+
+namespace histolens {
+
+class Session;
+
+/// An open slide with the user's work on it. Each change is stored as it is made.
+class SlideDocument : public QObject {
+    Q_OBJECT
+
+public:
+    SlideDocument(Session& session, OpenedSlide opened, SlideRecord record);
+    ~SlideDocument() override;
+
+    const OpenedSlide& opened() const { return m_opened; }
+    const Slide& slide() const { return *m_opened.slide; }
+    const SlideRecord& record() const { return m_record; }
+    const QString& key() const { return m_record.key; }
+    QString name() const;
+    void setPath(const QString& path) { m_record.path = path; }
+    /// With the user's scale, if there is one.
+    const SlideInfo& info() const { return m_info; }
+    SlideScan& scan() { return m_scan; }
+    const SlideScan& scan() const { return m_scan; }
+
+    std::optional<Camera> lastCamera() const;
+    void noteCamera(const Camera& camera);
+    const FindingSettings& findingSettings() const { return m_findingSettings; }
+    void setFindingSettings(const FindingSettings& settings);
+
+    /// Empty returns to the scale that the file states.
+    void setCalibration(std::optional<Mpp> mpp);
+    void addEdit(const AreaEdit& edit);
+    void removeLastEdit();
+    /// Takes over whatever of another record's work this slide lacks.
+    void mergeWork(const SlideRecord& other);
+
+    /// Views report when they start (1) and stop (-1) showing it.
+    void countView(int change);
+    bool isShown() const { return m_views > 0; }
+    bool isIdle() const { return !isShown() && !m_scan.isBusy(); }
+
+Q_SIGNALS:
+    /// Anything about it changed, including its scan.
+    void changed();
+
+private:
+    void applyWork();
+    void saveView();
+
+    Session& m_session;
+    OpenedSlide m_opened;
+    SlideRecord m_record;
+    SlideInfo m_info;
+    FindingSettings m_findingSettings;
+    int m_views = 0;
+    QTimer m_saveTimer;
+    SlideScan m_scan;
+};
+
+} // namespace histolens

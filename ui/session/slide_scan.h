@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/render/analysis.h"
+#include "core/report/slide_result.h"
+#include "core/workspace/stored_scan.h"
+
+#include <QObject>
+#include <QTimer>
+
+namespace histolens {
+
+class Session;
+class SlideDocument;
+
+/// Runs a document's scan in the background, and keeps what is shown of it up to date.
+class SlideScan : public QObject {
+    Q_OBJECT
+
+public:
+    enum class State : std::uint8_t { Preparing, Refused, NotStarted, Running, Partial, Complete };
+
+    SlideScan(Session& session, const SlideDocument& document);
+    ~SlideScan() override;
+
+    State state() const;
+    /// Why the slide cannot be scanned, or why its last scan failed.
+    const QString& problem() const { return m_problem; }
+    /// The scan's job, or 0.
+    int job() const { return m_scanJob; }
+    bool isBusy() const { return m_isWanted || m_scanJob != 0 || m_isAnalysing; }
+    /// Whether there is a heatmap to show, even one that is still empty.
+    bool hasMap() const;
+    const Analysis& analysis() const { return m_analysis; }
+    /// Whether the scan is complete, and the analysis has caught up with the settings.
+    bool hasResult() const { return state() == State::Complete && !m_isAnalysing; }
+    std::optional<SlideResult> result() const;
+
+    /// Scans whatever is missing, as soon as the slide is prepared.
+    void start();
+    void stop();
+    void setFocus(Level0Point point);
+    /// Another scale means another scan. With other edits, a scan that was not stopped goes on to cover them.
+    void follow(std::optional<Mpp> mpp, const std::vector<AreaEdit>& edits);
+    /// Brings the analysis up to date in the background.
+    void analyse();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    struct Plan;
+    struct Focus;
+
+    void prepare();
+    void submit();
+    void cancelJobs();
+    void saveState();
+
+    Session& m_session;
+    const SlideDocument& m_document;
+    std::optional<Mpp> m_mpp;
+    std::vector<AreaEdit> m_edits;
+    std::shared_ptr<Plan> m_plan;
+    std::shared_ptr<Focus> m_focus;
+    Analysis m_analysis;
+    QString m_problem;
+    int m_prepareJob = 0;
+    int m_scanJob = 0;
+    bool m_isWanted = false; ///< a job is to be submitted once that is possible
+    bool m_isAnalysing = false;
+    bool m_isOutdated = false; ///< something changed while the analysis was running
+    QTimer m_refreshTimer;
+};
+
+} // namespace histolens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/tools/tool.h"
+
+namespace histolens {
+
+/// Draws around a region to add it to the scan's area, or to take it out.
+class AreaLasso : public Tool {
+public:
+    AreaLasso(SlideDocument& document, bool include) : m_document(document), m_edit{.include = include} {}
+
+    void begin(Level0Point point) override { m_edit.outline = {point}; }
+    void extend(Level0Point point, double zoom) override;
+    void finish() override;
+    void cancel() override { m_edit.outline.clear(); }
+    void paint(QPainter& painter, const QTransform& slideToScreen) const override;
+
+private:
+    SlideDocument& m_document;
+    AreaEdit m_edit;
+};
+
+} // namespace histolens

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/tools/tool.h"
+
+namespace histolens {
+
+/// Measures one straight line, which stays on the slide until the next.
+class Ruler : public Tool {
+public:
+    explicit Ruler(const SlideDocument& document) : m_document(document) {}
+
+    void begin(Level0Point point) override { m_from = m_to = point; }
+    void extend(Level0Point point, double /*zoom*/) override { m_to = point; }
+    void finish() override {}
+    void cancel() override { m_to = m_from; }
+    void paint(QPainter& painter, const QTransform& slideToScreen) const override;
+
+    QString reading() const;
+
+private:
+    const SlideDocument& m_document;
+    Level0Point m_from;
+    Level0Point m_to;
+};
+
+} // namespace histolens

@@ -1,0 +1,61 @@
+#include "ui/viewer/slide_opener.h"
+
+#include "core/base/files.h"
+#include "core/report/slide_facts.h"
+#include "core/slide/open_source.h"
+#include "ui/session/preferences.h"
+
+#include <QDir>
+
+namespace histolens {
+
+void SlideOpener::open(const QStringList& paths, std::optional<double> mpp)
+{
+    if (paths.isEmpty()) {
+        return;
+    }
+    const auto slides = std::make_shared<QStringList>();
+    const auto find = [=](const JobControl&) { *slides = expandFolders(paths, slideSuffixes()); };
+    m_session.runJob("Looking for slides", find, [this, paths, slides, mpp] {
+        if (mpp) {
+            m_givenMpp = *mpp;
+            m_givenCount = slides->size();
+            m_givenFor = *slides;
+        }
+        if (*slides != paths || paths.size() > 1) {
+            Q_EMIT listed(paths.size() == 1 ? QDir(paths.first()).dirName() : "Chosen slides", *slides);
+        }
+        openOne(slides->first());
+    });
+}
+
+void SlideOpener::openOne(const QString& path)
+{
+    m_jobs[&m_views.active()] = m_session.open(path, claimView(preferences::scanOnOpening.get(), path));
+}
+
+void SlideOpener::openDemo()
+{
+    m_jobs[&m_views.active()] = m_session.openDemo(claimView(true, {}));
+}
+
+Session::OnOpened SlideOpener::claimView(bool scans, const QString& path)
+{
+    SlideView* view = &m_views.active();
+    m_session.jobs().cancel(m_jobs.value(view));
+    return [this, view, scans, path, request = ++m_requests[view]](SlideDocument& document) {
+        if (request != m_requests[view]) {
+            return;
+        }
+        if (m_givenFor.removeOne(path) && takesGivenScale(document.info(), m_givenCount)) {
+            document.setCalibration(Mpp::square(m_givenMpp));
+        }
+        m_views.showIn(*view, &document);
+        if (scans) {
+            document.scan().start();
+        }
+        Q_EMIT opened();
+    };
+}
+
+} // namespace histolens

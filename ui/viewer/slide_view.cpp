@@ -1,0 +1,259 @@
+#include "ui/viewer/slide_view.h"
+
+#include "core/render/frame_renderer.h"
+#include "ui/overlays/hud.h"
+#include "ui/viewer/overview.h"
+
+#include <QPaintEvent>
+#include <QPainter>
+
+namespace histolens {
+
+SlideView::SlideView(ViewSettings& settings, QWidget* parent)
+    : QWidget(parent), m_settings(settings), m_overview(new Overview(*this))
+{
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setMinimumSize(160, 120);
+    setAccessibleName("Slide view");
+    connect(&m_navigator, &Navigator::moved, this, &SlideView::followCamera);
+    connect(&settings, &ViewSettings::changed, this, &SlideView::invalidate);
+    placeOverview();
+}
+
+SlideView::~SlideView()
+{
+    setDocument(nullptr);
+}
+
+void SlideView::setDocument(SlideDocument* document)
+{
+    if (document == m_document) {
+        return;
+    }
+    if (SlideDocument* earlier = std::exchange(m_document, document)) {
+        earlier->disconnect(this);
+        earlier->countView(-1);
+    }
+    m_loader.reset();
+    m_input.resetTools();
+    if (document != nullptr) {
+        m_loader = std::make_unique<TileLoader>(document->opened().slide);
+        connect(m_loader.get(), &TileLoader::arrived, this, &SlideView::sharpen);
+        connect(document, &SlideDocument::changed, this, &SlideView::invalidate);
+        const std::optional<Camera> last = document->lastCamera();
+        m_navigator.reset(document->info().bounds, last.value_or(Camera().fitting(document->opened().tissue, size())));
+        m_keepsFitted = !last;
+        document->scan().setFocus(camera().centre);
+        document->countView(1);
+    }
+    placeOverview();
+    invalidate();
+}
+
+void SlideView::fitTissue(Navigator::Motion motion)
+{
+    m_navigator.moveTo(m_navigator.target().fitting(m_document->opened().tissue, size()), motion);
+}
+
+void SlideView::setAmongOthers(bool isAmongOthers, bool isActive)
+{
+    m_isAmongOthers = isAmongOthers;
+    m_isActive = isActive;
+    update();
+}
+
+void SlideView::setOverviewShown(bool isShown)
+{
+    m_wantsOverview = isShown;
+    placeOverview();
+}
+
+void SlideView::placeOverview()
+{
+    m_overview->refresh();
+    m_overview->setVisible(m_wantsOverview && m_document != nullptr);
+}
+
+bool SlideView::event(QEvent* event)
+{
+    const bool isUsed = m_document != nullptr && m_input.handle(*event);
+    switch (event->type()) {
+    case QEvent::FocusIn:
+    case QEvent::Wheel:
+        Q_EMIT activated();
+        break;
+    case QEvent::MouseMove:
+        Q_EMIT pointed(dynamic_cast<QMouseEvent&>(*event).position());
+        break;
+    case QEvent::Leave:
+        Q_EMIT pointed(std::nullopt);
+        break;
+    case QEvent::PaletteChange:
+    case QEvent::DevicePixelRatioChange:
+        invalidate();
+        break;
+    default:
+        break;
+    }
+    return isUsed || QWidget::event(event);
+}
+
+void SlideView::resizeEvent(QResizeEvent* /*event*/)
+{
+    if (m_document != nullptr && m_keepsFitted) {
+        m_navigator.reset(m_document->info().bounds, Camera().fitting(m_document->opened().tissue, size()));
+        Q_EMIT pointed(std::nullopt);
+    }
+    invalidate();
+}
+
+QTransform SlideView::toDevice(const Camera& camera) const
+{
+    return camera.toScreen(size()) * QTransform::fromScale(devicePixelRatioF(), devicePixelRatioF());
+}
+
+void SlideView::invalidate()
+{
+    m_stale = QRect({}, (size().toSizeF() * devicePixelRatioF() + QSizeF(0.49, 0.49)).toSize());
+    m_overview->refresh();
+    update();
+}
+
+void SlideView::followCamera(const Camera& before)
+{
+    if (m_document == nullptr) {
+        return;
+    }
+    m_keepsFitted = false;
+    m_motion = toDevice(camera()).map(toQt(before.centre)) - toDevice(camera()).map(toQt(camera().centre));
+    m_document->noteCamera(m_navigator.target());
+    m_input.followCamera();
+    m_stale += m_frame.rect();
+    m_overview->followCamera();
+    // Decoding starts now, and not only once the frame is due.
+    requestTiles();
+    update();
+}
+
+bool SlideView::requestTiles()
+{
+    const Slide& slide = m_document->slide();
+    const QRect screen({}, (size().toSizeF() * devicePixelRatioF()).toSize());
+    std::vector<TileAddress> needed = missingTiles(slide, toDevice(m_navigator.target()), screen);
+    if (m_navigator.target() != camera()) {
+        const std::vector<TileAddress> onTheWay = missingTiles(slide, toDevice(camera()), screen);
+        needed.insert(needed.end(), onTheWay.begin(), onTheWay.end());
+    }
+    m_loader->want(needed, likelyTiles(slide, toDevice(m_navigator.target()), screen, m_motion));
+    return !needed.empty();
+}
+
+void SlideView::sharpen(const std::vector<TileAddress>& tiles)
+{
+    QRegion touched;
+    for (const TileAddress& tile : tiles) {
+        const QRectF area = tileOnScreen(m_document->slide(), tile, toDevice(camera())) +
+                            QMarginsF(chunkReach, chunkReach, chunkReach, chunkReach);
+        touched += (area & QRectF(m_frame.rect())).toAlignedRect();
+    }
+    touched &= m_blurred;
+    m_stale += touched;
+    update(QTransform::fromScale(1 / devicePixelRatioF(), 1 / devicePixelRatioF())
+               .mapRect(QRectF(touched.boundingRect()))
+               .toAlignedRect());
+}
+
+void SlideView::renderStale()
+{
+    if (m_stale.isEmpty()) {
+        return;
+    }
+    const double scale = devicePixelRatioF();
+    const QSize deviceSize(qCeil(width() * scale), qCeil(height() * scale));
+    if (m_frame.size() != deviceSize || m_frame.devicePixelRatio() != scale) {
+        m_frame = QImage(deviceSize, QImage::Format_RGB32);
+        m_frame.setDevicePixelRatio(scale);
+        m_stale = m_frame.rect();
+    }
+    const bool isWaiting = requestTiles();
+    const QTransform slideToDevice = toDevice(camera());
+    const QRegion stale = std::exchange(m_stale, {});
+    m_blurred = ((m_blurred - stale) & m_frame.rect()) +
+                renderFrame(m_frame, stale,
+                            {.slide = m_document->slide(),
+                             .thumbnail = m_document->opened().thumbnail,
+                             .slideToScreen = slideToDevice,
+                             .adjuster = m_settings.adjuster(),
+                             .overlays = ScanOverlay(*m_document, m_settings).cells(slideToDevice, scale),
+                             .surround = palette().color(QPalette::Dark)});
+    // With nothing on its way, no arrival would sharpen these: a tile left the cache, or came in by another route.
+    if (!isWaiting && !m_blurred.isEmpty()) {
+        QTimer::singleShot(20, this, [this] {
+            m_stale += m_blurred;
+            update();
+        });
+    }
+}
+
+void SlideView::paintOver(QPainter& painter)
+{
+    painter.drawImage(QPointF(), m_frame);
+    const ScanOverlay overlay(*m_document, m_settings);
+    overlay.paintMarks(painter, camera().toScreen(size()));
+    m_input.paint(painter, camera().toScreen(size()));
+    paintScaleBar(painter, size(), m_document->info(), camera());
+    if (overlay.showsMap()) {
+        paintLegend(painter, size(), overlay, m_settings.options().showsRaw,
+                    m_document->scan().analysis().coverage.unreadableMm2 > 0);
+    }
+}
+
+void SlideView::paintBadges(QPainter& painter, bool withName) const
+{
+    QPointF corner(hudMargin, hudMargin);
+    const auto add = [&](bool isShown, const QString& text, const QColor& plate) {
+        if (isShown) {
+            corner.setY(paintLabel(painter, text, corner, {}, plate).bottom() + 4);
+        }
+    };
+    const QColor amber(150, 80, 0, 225);
+    add(withName, fontMetrics().elidedText(m_document->name(), Qt::ElideMiddle, width() / 2), {20, 24, 30, 200});
+    add(m_document->info().synthetic, "Synthetic slide, not real tissue", amber);
+    add(m_settings.options().hidesAll && m_document->scan().hasMap(), "Overlays hidden", amber);
+    add(m_settings.adjustment() != DisplayAdjustment(), "Colours adjusted", amber);
+}
+
+void SlideView::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    if (m_document == nullptr) {
+        painter.fillRect(rect(), palette().dark());
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
+                         m_isAmongOthers ? "Click here, then open a slide." : "Opening…");
+    } else {
+        renderStale();
+        paintOver(painter);
+        paintBadges(painter, m_isAmongOthers);
+    }
+    if (m_isAmongOthers && m_isActive) {
+        painter.setPen(QPen(palette().highlight(), 4, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+        painter.drawRect(rect());
+    }
+    Q_EMIT painted();
+}
+
+QImage SlideView::picture()
+{
+    renderStale();
+    QImage image = m_frame.copy();
+    QPainter painter(&image);
+    painter.setFont(font());
+    paintOver(painter);
+    paintBadges(painter, false);
+    painter.end();
+    return image;
+}
+
+} // namespace histolens

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "ui/overlays/scan_overlay.h"
+#include "ui/viewer/navigator.h"
+#include "ui/viewer/tile_loader.h"
+#include "ui/viewer/view_input.h"
+
+#include <QWidget>
+
+namespace histolens {
+
+class Overview;
+
+/// Shows one slide under its overlays. It draws on the processor, and repaints only what has changed.
+class SlideView : public QWidget {
+    Q_OBJECT
+
+public:
+    SlideView(ViewSettings& settings, QWidget* parent);
+    ~SlideView() override;
+
+    /// Null shows nothing. The view must be told before a document goes.
+    void setDocument(SlideDocument* document);
+    SlideDocument* document() const { return m_document; }
+    ViewSettings& settings() const { return m_settings; }
+    Navigator& navigator() { return m_navigator; }
+    const Camera& camera() const { return m_navigator.camera(); }
+    ViewInput& input() { return m_input; }
+
+    Level0Point slidePointAt(QPointF position) const { return camera().slidePointAt(position, size()); }
+    void fitTissue(Navigator::Motion motion);
+    /// Among several views, each shows its slide's name and whether it is the active one.
+    void setAmongOthers(bool isAmongOthers, bool isActive);
+    void setOverviewShown(bool isShown);
+
+    /// Whether all that is on the screen was drawn from the sharp level.
+    bool isSharp() const { return m_document != nullptr && m_stale.isEmpty() && m_blurred.isEmpty(); }
+    /// The view with its overlays, scale bar and legend, and with nothing that names the slide.
+    QImage picture();
+
+Q_SIGNALS:
+    void activated();
+    /// The pointer moved over the view, or left it.
+    void pointed(std::optional<QPointF> position);
+    void painted();
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    QTransform toDevice(const Camera& camera) const;
+    void invalidate();
+    void followCamera(const Camera& before);
+    void sharpen(const std::vector<TileAddress>& tiles);
+    bool requestTiles();
+    void renderStale();
+    void paintOver(QPainter& painter);
+    void paintBadges(QPainter& painter, bool withName) const;
+    void placeOverview();
+
+    ViewSettings& m_settings;
+    SlideDocument* m_document = nullptr;
+    Navigator m_navigator{*this};
+    ViewInput m_input{*this};
+    std::unique_ptr<TileLoader> m_loader;
+    Overview* m_overview;
+
+    // In device pixels.
+    QImage m_frame; ///< the slide and the layers that are made of cells
+    QRegion m_stale;
+    QRegion m_blurred;
+    QPointF m_motion; ///< of the slide in the last step
+
+    bool m_keepsFitted = false; ///< until the user moves it, the tissue follows the view's size
+    bool m_isAmongOthers = false;
+    bool m_isActive = true;
+    bool m_wantsOverview = true;
+};
+
+} // namespace histolens
