@@ -54,7 +54,7 @@ void addTrainCommand(CLI::App& program)
         ->check(CLI::Range(1, nn::InvariantLayout::windowPx))
         ->capture_default_str();
     command.add_option("--arch", "The architecture")->check(CLI::IsMember({"invariant"}));
-    command.add_option("--sets", options.layout.sets, "Filter sets in the stem and the two blocks (default: 4 12 24)")
+    command.add_option("--sets", options.layout.sets, "Filter sets in the stem and the two blocks (default: 4 8 16)")
         ->check(CLI::Range(1, 128));
     command.add_option("--steps", options.steps, "Batches to learn from")
         ->check(CLI::Range(1, 100'000'000))

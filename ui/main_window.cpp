@@ -157,8 +157,8 @@ void MainWindow::arrangePanels()
     tabifyDockWidget(dock("Layers"), dock("Display"));
     tabifyDockWidget(dock("Display"), dock("Properties"));
     dock("Layers")->raise();
-    const int unit = fontMetrics().averageCharWidth();
-    resizeDocks({dock("Slides"), dock("Layers")}, {34 * unit, 36 * unit}, Qt::Horizontal);
+    const int unit = fontMetrics().height();
+    resizeDocks({dock("Slides"), dock("Layers")}, {15 * unit, 17 * unit}, Qt::Horizontal);
     resizeDocks({dock("Slides"), dock("Jobs")}, {height() * 3 / 4, height() / 4}, Qt::Vertical);
 }
 

@@ -14,7 +14,7 @@ struct InvariantLayout {
     static constexpr int featureSide = 5;
 
     /// Filter sets in the stem and the two blocks. Each set is one filter in eight orientations.
-    std::array<std::int64_t, 3> sets{4, 12, 24};
+    std::array<std::int64_t, 3> sets{4, 8, 16};
     std::int64_t classes = 2;
 };
 

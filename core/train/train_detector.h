@@ -18,7 +18,7 @@ struct TrainOptions {
     std::optional<double> modelMpp;
     int labelledPx = nn::InvariantLayout::windowPx;
     nn::InvariantLayout layout;
-    int steps = 20'000;
+    int steps = 16'000;
     int batch = 64;
     Precision precision = Precision::Auto;
     int threads = 0;

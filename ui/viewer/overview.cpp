@@ -24,7 +24,7 @@ void Overview::refresh()
     }
     const Level0Rect& bounds = m_view.document()->info().bounds;
     const QSizeF turned = QTransform().rotate(m_view.camera().rotation).mapRect(toQt(bounds)).size();
-    const QSizeF room = QSizeF(200, 150).boundedTo(m_view.size().toSizeF() / 3.5);
+    const QSizeF room = QSizeF(240, 180).boundedTo(m_view.size().toSizeF() / 5.5);
     resize(turned.scaled(room, Qt::KeepAspectRatio).toSize().expandedTo({24, 24}));
     move(m_view.width() - width() - hudMargin, hudMargin);
     m_camera = m_view.camera();
