@@ -18,12 +18,14 @@ find_package(JPEG REQUIRED)
 find_package(GEOS REQUIRED)
 find_package(CLI11 REQUIRED)
 
-# OpenSlide's pkg-config file asks for development packages that it does not need.
-find_library(OPENSLIDE_LIBRARY openslide REQUIRED)
-find_path(OPENSLIDE_INCLUDE_DIR openslide.h PATH_SUFFIXES openslide REQUIRED)
-add_library(OpenSlide::OpenSlide UNKNOWN IMPORTED)
-set_target_properties(OpenSlide::OpenSlide PROPERTIES
-    IMPORTED_LOCATION "${OPENSLIDE_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${OPENSLIDE_INCLUDE_DIR}")
+# These have no CMake package, and OpenSlide's pkg-config file asks for development packages that it does not need.
+foreach(name IN ITEMS openslide lcms2)
+    find_library(${name}_LIBRARY ${name} REQUIRED)
+    find_path(${name}_INCLUDE_DIR ${name}.h PATH_SUFFIXES ${name} REQUIRED)
+    add_library(${name}::${name} UNKNOWN IMPORTED)
+    set_target_properties(${name}::${name} PROPERTIES
+        IMPORTED_LOCATION "${${name}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
+endforeach()
 
 if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
@@ -36,3 +38,9 @@ add_subdirectory(resources)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

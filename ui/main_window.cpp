@@ -77,7 +77,7 @@ MainWindow::~MainWindow()
 {
     // Panels and views refer to members, which go before Qt would delete the children.
     m_bench.session.disconnect(this);
-    m_views->disconnect();
+    m_views->blockSignals(true);
     delete findChild<QToolBar*>();
     qDeleteAll(findChildren<QDockWidget*>());
     delete statusBar();

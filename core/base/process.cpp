@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <opencv2/core/utility.hpp>
+#include <tiffio.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -12,6 +13,8 @@ void prepareProcess()
 {
     // Work is split over cores by block, so a second pool inside OpenCV would only compete.
     cv::setNumThreads(0);
+    // OpenSlide leaves libtiff to print its remarks on every vendor's private tags.
+    TIFFSetWarningHandler(nullptr);
 #ifdef __GLIBC__
     // Tiles and activations come and go by the megabyte. Without this each is mapped and faulted in afresh.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);

@@ -25,10 +25,14 @@ toff_t seek(thandle_t handle, toff_t offset, int whence)
 
 int keepMessage(TIFF* /*tiff*/, void* target, const char* /*module*/, const char* format, va_list arguments)
 {
-    if (target != nullptr) {
-        *static_cast<QString*>(target) = QString::vasprintf(format, arguments);
-    }
+    *static_cast<QString*>(target) = QString::vasprintf(format, arguments);
     return 1;
+}
+
+/// libtiff only warns when a tag's data lies beyond the end of the file.
+int keepLostTag(TIFF* tiff, void* target, const char* module, const char* format, va_list arguments)
+{
+    return QByteArrayView(format).startsWith("IO error") ? keepMessage(tiff, target, module, format, arguments) : 1;
 }
 
 } // namespace
@@ -38,7 +42,7 @@ TiffFile::TiffFile(QIODevice& device, const char* mode)
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keepMessage, &m_lastError);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keepMessage, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keepLostTag, &m_lastError);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 512 << 20);
     m_tiff = TIFFClientOpenExt(
         "TIFF", mode, &device,

@@ -33,6 +33,8 @@ public:
     /// Throws Error with libtiff's last message unless `succeeded`.
     void require(bool succeeded) const;
 
+    bool lostATag() const { return m_lastError.startsWith("IO error"); }
+
 private:
     QString m_lastError;
     TIFF* m_tiff = nullptr;

@@ -28,6 +28,9 @@ void describe(TiffFile& tiff, cv::Size size, int tileSide, const TiffDescription
     tiff.set(TIFFTAG_TILELENGTH, tileSide);
     tiff.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     tiff.set(TIFFTAG_IMAGEDESCRIPTION, description.text.constData());
+    if (const QByteArray& profile = description.iccProfile; !profile.isEmpty()) {
+        tiff.set(TIFFTAG_ICCPROFILE, static_cast<std::uint32_t>(profile.size()), profile.constData());
+    }
     if (!description.mpp.empty()) {
         tiff.set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
         tiff.set(TIFFTAG_XRESOLUTION, 1e4 / description.mpp.width);

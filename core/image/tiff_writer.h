@@ -10,6 +10,7 @@ namespace histolens {
 struct TiffDescription {
     cv::Size2d mpp; ///< left out of the file if empty
     QByteArray text;
+    QByteArray iccProfile;
 };
 
 /// A pyramid of JPEG tiles that OpenSlide opens.

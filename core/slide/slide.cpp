@@ -6,7 +6,6 @@
 #include "core/job/job_control.h"
 #include "core/slide/open_source.h"
 
-#include <QColorSpace>
 #include <atomic>
 #include <opencv2/imgproc.hpp>
 
@@ -43,7 +42,8 @@ Region resized(Region source, const cv::Rect2d& box, Pixels pixels)
 
 } // namespace
 
-Slide::Slide(const QString& path) : m_path(path), m_source(openSource(path)), m_id(nextSlideId())
+Slide::Slide(const QString& path)
+    : m_path(path), m_source(openSource(path)), m_id(nextSlideId()), m_toDisplay(info().iccProfile)
 {
     const std::vector<Level>& stored = info().levels;
     for (int index = 0; index < std::ssize(stored); ++index) {
@@ -60,10 +60,6 @@ Slide::Slide(const QString& path) : m_path(path), m_source(openSource(path)), m_
             m_pyramid.push_back(half);
             m_storedLevel.emplace_back();
         }
-    }
-    const auto profile = info().iccProfile.isEmpty() ? QColorSpace() : QColorSpace::fromIccProfile(info().iccProfile);
-    if (profile.isValid() && profile.colorModel() == QColorSpace::ColorModel::Rgb) {
-        m_toDisplay = profile.transformationToColorSpace(QColorSpace::SRgb);
     }
 }
 
@@ -157,22 +153,12 @@ Region Slide::halveTile(int level, cv::Point tile, const std::stop_token& stop) 
     return resized(finer, {{}, cv::Size2d(finer.pixels.size())}, half);
 }
 
-Pixels Slide::toDisplayColours(const Pixels& pixels) const
-{
-    if (m_toDisplay.isIdentity()) {
-        return pixels;
-    }
-    QImage image = viewAsImage(pixels).copy();
-    image.applyColorTransform(m_toDisplay);
-    return viewAsPixels(image).clone();
-}
-
 QImage Slide::thumbnail(int longestSide, const std::stop_token& stop) const
 {
     const Level0Rect& bounds = info().bounds;
     const double scale = std::min(1.0, longestSide / std::max(bounds.width, bounds.height));
     const cv::Size size(std::max(1, cvRound(bounds.width * scale)), std::max(1, cvRound(bounds.height * scale)));
-    return viewAsImage(toDisplayColours(read(bounds, size, stop).pixels)).copy();
+    return viewAsImage(m_toDisplay.apply(read(bounds, size, stop).pixels)).copy();
 }
 
 Pixels Slide::displayTile(int level, cv::Point tile, const std::stop_token& stop) const
@@ -180,7 +166,7 @@ Pixels Slide::displayTile(int level, cv::Point tile, const std::stop_token& stop
     if (m_toDisplay.isIdentity()) {
         return this->tile(level, tile, stop).pixels;
     }
-    const auto convert = [&] { return Region{.pixels = toDisplayColours(this->tile(level, tile, stop).pixels)}; };
+    const auto convert = [&] { return Region{.pixels = m_toDisplay.apply(this->tile(level, tile, stop).pixels)}; };
     const TileKey key{.slide = m_id, .level = level, .tile = tile, .colourManaged = true};
     return TileCache::shared().findOrMake(key, convert).pixels;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/image/colour_profile.h"
 #include "core/slide/tile_cache.h"
 #include "core/slide/tile_source.h"
 
-#include <QColorTransform>
 #include <memory>
 #include <stop_token>
 
@@ -46,14 +46,13 @@ private:
     Region halveTile(int level, cv::Point tile, const std::stop_token& stop) const;
     Region readLevel(int level, cv::Rect area, const std::stop_token& stop) const;
     int levelFor(double downsample) const;
-    Pixels toDisplayColours(const Pixels& pixels) const;
 
     QString m_path;
     std::unique_ptr<TileSource> m_source;
     quint64 m_id;
     std::vector<Level> m_pyramid;
     std::vector<std::optional<int>> m_storedLevel; ///< for each level of the pyramid; empty for a halved one
-    QColorTransform m_toDisplay;
+    ProfileToSrgb m_toDisplay;
     mutable std::mutex m_mutex;
     mutable QSet<TileKey> m_unreadable;
 };

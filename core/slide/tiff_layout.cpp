@@ -83,6 +83,7 @@ TiffLayout readTiffLayout(const QString& path)
         if (TIFFIsTiled(tiff.get()) != 0) {
             layout.directories.push_back(describe(tiff, std::move(spans)));
         }
+        tiff.require(!tiff.lostATag());
         if (TIFFLastDirectory(tiff.get()) != 0) {
             break;
         }

@@ -22,8 +22,8 @@ Database::~Database()
 
 QList<QVariantList> Database::run(const QString& statement, const QVariantList& values)
 {
-    const QSqlDatabase database = QSqlDatabase::database(m_connection);
-    if (!database.isOpen()) {
+    QSqlDatabase database = QSqlDatabase::database(m_connection, false);
+    if (!database.isOpen() && !database.open()) {
         throw Error(m_path, "cannot be opened: " + database.lastError().databaseText());
     }
     QSqlQuery query(database);

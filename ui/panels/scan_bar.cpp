@@ -61,7 +61,8 @@ public:
         m_start->setObjectName("scanButton");
         m_status->setObjectName("scanStatus");
         m_status->setWordWrap(false);
-        m_status->setMinimumWidth(1);
+        m_status->setMinimumWidth(1); // a long name must not widen the window
+        m_detail->setMinimumWidth(1);
         m_detail->setObjectName("scanDetail");
         m_progress->setTextVisible(false);
         m_progress->setFixedSize(140, 10);

@@ -53,7 +53,7 @@ SlideScan::SlideScan(Session& session, const SlideDocument& document)
 
 SlideScan::~SlideScan()
 {
-    disconnect(); // the document is half gone
+    blockSignals(true); // the document is half gone
     cancelJobs();
 }
 

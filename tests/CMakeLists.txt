@@ -1,0 +1,33 @@
+find_package(rapidcheck REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(histolens_test_support STATIC ${support_sources})
+target_link_libraries(histolens_test_support PUBLIC histolens_ui Qt6::Test opencv_geometry rapidcheck)
+target_compile_definitions(histolens_test_support PUBLIC
+    HISTOLENS_PROGRAM="$<TARGET_FILE:histolens>" HISTOLENS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_precompile_headers(histolens_test_support PRIVATE <QtWidgets> <QtTest> <opencv2/imgproc.hpp>)
+add_dependencies(histolens_test_support histolens)
+
+function(add_test_program name source)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE histolens_test_support histolens_resources)
+    target_precompile_headers(${name} REUSE_FROM histolens_test_support)
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+endfunction()
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+foreach(source IN LISTS test_sources)
+    cmake_path(GET source STEM name)
+    add_test_program(${name} "${source}")
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1" TIMEOUT 600)
+endforeach()
+
+foreach(scale IN ITEMS 1.5 2)
+    add_test(NAME alignment_test_at_${scale} COMMAND alignment_test)
+    set_tests_properties(alignment_test_at_${scale} PROPERTIES
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_SCALE_FACTOR=${scale}" TIMEOUT 600)
+endforeach()
+
+add_test_program(viewer_tour bench/viewer_tour.cpp)
+target_link_libraries(viewer_tour PRIVATE openslide::openslide)

@@ -1,0 +1,113 @@
+#include "tests/support/test_window.h"
+
+#include "ui/look/theme.h"
+
+#include <QtWidgets>
+
+namespace histolens::test {
+
+void useScratchHome()
+{
+    for (const char* name : {"XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
+        qputenv(name, scratch("home").toUtf8());
+    }
+    QCoreApplication::setOrganizationName("histolens");
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, scratch("home"));
+    QSettings().clear();
+    applyTheme(Theme::Light);
+}
+
+bool waitUntil(const std::function<bool()>& condition)
+{
+    return QTest::qWaitFor(condition, std::chrono::seconds(60));
+}
+
+TestWindow::TestWindow(const QString& workspace, Model model, QSize size)
+    : session(std::move(model), Workspace(scratch(workspace)))
+{
+    window.resize(size);
+    window.show();
+    window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&window)) {
+        throw Error("the window did not become active");
+    }
+}
+
+QString TestWindow::notices() const
+{
+    QStringList texts;
+    for (const QFrame* notice : window.findChildren<QFrame*>("notice")) {
+        texts.append(notice->accessibleName());
+    }
+    return texts.join('\n');
+}
+
+bool TestWindow::open(const QString& path)
+{
+    const QSignalSpy opened(&bench().opener, &SlideOpener::opened);
+    bench().opener.open({path});
+    return waitUntil([&] { return !opened.isEmpty() && document().scan().state() != SlideScan::State::Preparing; }) &&
+           settle();
+}
+
+bool TestWindow::scan()
+{
+    QTest::mouseClick(&find("scanButton"), Qt::LeftButton);
+    return waitForResult();
+}
+
+bool TestWindow::waitFor(SlideScan::State state)
+{
+    return waitUntil([&] { return view().document() != nullptr && document().scan().state() == state; });
+}
+
+bool TestWindow::waitForResult()
+{
+    return waitUntil([&] { return view().document() != nullptr && document().scan().hasResult(); }) && settle();
+}
+
+bool TestWindow::settle()
+{
+    return waitUntil([&] { return view().camera() == view().navigator().target() && view().isSharp(); });
+}
+
+void TestWindow::press(const QString& keys)
+{
+    QTest::keySequence(window.windowHandle(), QKeySequence(keys));
+}
+
+void TestWindow::drag(const QList<QPoint>& path, Qt::MouseButton button)
+{
+    QWindow* handle = window.windowHandle();
+    QTest::mousePress(handle, button, {}, view().mapTo(&window, path.first()));
+    for (const QPoint& point : path) {
+        QTest::mouseMove(handle, view().mapTo(&window, point));
+    }
+    QTest::mouseRelease(handle, button, {}, view().mapTo(&window, path.last()));
+}
+
+void TestWindow::wheel(QPointF at, int notches, Qt::KeyboardModifiers modifiers)
+{
+    QTest::wheelEvent(window.windowHandle(), view().mapTo(&window, at), {0, 120 * notches}, {}, modifiers);
+}
+
+void TestWindow::answer(const QString& command, const std::function<void(QWidget&)>& answer)
+{
+    bool isAnswered = false;
+    QTimer poll;
+    poll.callOnTimeout([&] {
+        if (QWidget* dialog = QApplication::activeModalWidget()) {
+            poll.stop();
+            answer(*dialog);
+            isAnswered = true;
+        }
+    });
+    poll.start(10);
+    bench().commands.action(command)->trigger();
+    QVERIFY(waitUntil([&] { return isAnswered; }));
+    window.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&window));
+}
+
+} // namespace histolens::test
