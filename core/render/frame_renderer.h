@@ -14,7 +14,7 @@ struct Scene {
     const QImage& thumbnail; ///< of the slide's bounds; it stands in where no tile is ready
     QTransform slideToScreen;
     const DisplayAdjuster& adjuster;
-    const OverlayPainter& overlays;
+    OverlayPainter overlays;
     QColor surround;
 };
 

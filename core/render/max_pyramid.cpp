@@ -87,7 +87,7 @@ MaxPyramid::Patch MaxPyramid::patch(const QTransform& screenToSlide, const QRect
     for (; cellSide() < leastCellSide && level + 1 < m_levels.size(); ++level) {
         toCells *= QTransform::fromScale(0.5, 0.5);
     }
-    const QRect cells = toCells.mapRect(QRectF({}, area.size())).toAlignedRect().adjusted(-1, -1, 1, 1);
+    const QRect cells = toCells.mapRect(QRectF({}, area.size())).toAlignedRect().adjusted(-2, -2, 2, 2);
 
     Patch patch;
     patch.m_cells = m_levels[level].read({cells.x(), cells.y(), cells.width(), cells.height()});
@@ -100,7 +100,7 @@ MaxPyramid::Patch MaxPyramid::patch(const QTransform& screenToSlide, const QRect
     const QPointF first = toCells.map(QPointF(0.5, 0.5)) - cells.topLeft() - QPointF(0.5, 0.5);
     patch.m_screenToCells = {toCells.m11(), toCells.m21(), first.x(), toCells.m12(), toCells.m22(), first.y()};
     patch.m_screenSize = {area.width(), area.height()};
-    patch.m_isMagnified = cellSide() >= smoothCellSide;
+    patch.m_cellSide = cellSide();
     return patch;
 }
 
@@ -110,10 +110,21 @@ cv::Mat1b MaxPyramid::Patch::onScreen(bool smooth) const
         return {m_screenSize, most};
     }
     cv::Mat1b bytes;
-    const int interpolation = smooth && m_isMagnified ? cv::INTER_LINEAR : cv::INTER_NEAREST;
-    cv::warpAffine(m_cells, bytes, m_screenToCells, m_screenSize, interpolation | cv::WARP_INVERSE_MAP,
-                   cv::BORDER_REPLICATE);
-    return bytes;
+    if (!smooth || m_cellSide < smoothCellSide) {
+        cv::warpAffine(m_cells, bytes, m_screenToCells, m_screenSize, cv::INTER_NEAREST | cv::WARP_INVERSE_MAP,
+                       cv::BORDER_REPLICATE);
+        return bytes;
+    }
+    // Warping is slow and enlarging is quick, so only a few samples of each cell are warped, with one to spare all
+    // round.
+    const int step = std::clamp(cvRound(m_cellSide / 2.5), 1, 8);
+    const double first = (step - 1) / 2.0 - step;
+    const cv::Size samples = m_screenSize / step + cv::Size(3, 3);
+    cv::Mat1b sparse;
+    cv::warpAffine(m_cells, sparse, m_screenToCells * cv::Matx33d(step, 0, first, 0, step, first, 0, 0, 1), samples,
+                   cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+    cv::resize(sparse, bytes, samples * step, 0, 0, cv::INTER_LINEAR);
+    return bytes(cv::Rect({step, step}, m_screenSize));
 }
 
 } // namespace histolens

@@ -24,7 +24,7 @@ public:
         cv::Mat1b m_cells;
         cv::Matx23d m_screenToCells;
         cv::Size m_screenSize;
-        bool m_isMagnified = false;
+        double m_cellSide = 0; ///< on the screen
     };
 
     MaxPyramid() = default;

@@ -4,6 +4,7 @@
 #include "core/render/camera.h"
 
 #include <QPainter>
+#include <numeric>
 
 namespace histolens {
 namespace {
@@ -50,13 +51,11 @@ void paintEdges(Pixels& target, const cv::Mat1b& bytes, uchar threshold, int wid
 
 void paintFill(Pixels& target, const cv::Mat1b& bytes, int margin, const std::array<QRgb, 256>& colours)
 {
-    for (int y = 0; y < target.rows; ++y) {
-        const uchar* row = bytes[y + margin] + margin;
-        auto* pixels = target.ptr<QRgb>(y);
-        for (int x = 0, columns = target.cols; x < columns; ++x) {
-            pixels[x] = over(colours[row[x]], pixels[x]);
-        }
-    }
+    cv::Mat fill;
+    cv::LUT(bytes(cv::Rect({margin, margin}, target.size())),
+            cv::_InputArray(reinterpret_cast<const int*>(colours.data()), 256), fill);
+    QImage canvas = viewAsImage(target);
+    QPainter(&canvas).drawImage(0, 0, QImage(fill.data, fill.cols, fill.rows, QImage::Format_ARGB32_Premultiplied));
 }
 
 } // namespace
@@ -80,6 +79,12 @@ OverlayPainter::OverlayPainter(const HeatPicture& heat, const MaxPyramid& mask, 
     for (int byte = m_threshold; byte < 256; ++byte) {
         m_fill[byte] = premultiplied(scoreColour(style.colours, byte / 255.0), style.heatOpacity);
     }
+}
+
+void OverlayPainter::movePatterns(QPoint offset)
+{
+    const int period = std::lcm(hatchPeriod * m_lineWidth, stripePeriod);
+    m_patternPhase = period - (offset.x() + offset.y()) % period;
 }
 
 void OverlayPainter::paint(Pixels& screen, const QRect& area) const
@@ -142,17 +147,18 @@ void OverlayPainter::paintStates(Pixels& target, const QRect& area) const
     const cv::Mat1b states = patch.onScreen(false);
     const QRgb hatch = premultiplied(hatchColour(), 1);
     const int period = hatchPeriod * m_lineWidth;
+    const int phase = area.x() + area.y() + m_patternPhase;
     for (int y = 0; y < target.rows; ++y) {
         const uchar* row = states[y];
         auto* pixels = target.ptr<QRgb>(y);
-        for (int line = -((area.x() + area.y() + y) % period); line < target.cols; line += period) {
+        for (int line = -((phase + y) % period); line < target.cols; line += period) {
             for (int x = std::max(line, 0); x < std::min(line + m_lineWidth, target.cols); ++x) {
                 pixels[x] = row[x] == HeatPicture::NotAnalysed ? over(hatch, pixels[x]) : pixels[x];
             }
         }
         for (int x = 0; patch.most == HeatPicture::Unreadable && x < target.cols; ++x) {
             if (row[x] == HeatPicture::Unreadable) {
-                target(y, x) = unreadableColour(area.x() + x, area.y() + y);
+                target(y, x) = unreadableColour(phase + x, y);
             }
         }
     }

@@ -18,6 +18,9 @@ public:
     OverlayPainter(const HeatPicture& heat, const MaxPyramid& mask, const OverlayStyle& style,
                    const QTransform& slideToScreen, double deviceScale);
 
+    /// Shifts the hatching and the stripes, so that they join those of a frame that was scrolled by `offset`.
+    void movePatterns(QPoint offset);
+
     /// Paints over `area` of `screen`. Threads may paint different areas at once.
     void paint(Pixels& screen, const QRect& area) const;
 
@@ -31,6 +34,7 @@ private:
     OverlayStyle m_style;
     QTransform m_screenToSlide;
     int m_lineWidth;
+    int m_patternPhase = 0;
     uchar m_threshold;
     std::array<QRgb, 256> m_fill{}; ///< premultiplied, by score
 };

@@ -28,16 +28,16 @@ bool isNear(QPointF a, QPointF b)
 
 constexpr QSize view(640, 480);
 
-struct Frame {
+struct Drawn {
     QImage image{view, QImage::Format_RGB32};
     QRegion blurred;
 };
 
-Frame render(const Slide& slide, const QImage& thumbnail, const QTransform& toScreen)
+Drawn render(const Slide& slide, const QImage& thumbnail, const QTransform& toScreen)
 {
     const HeatPicture heat;
     const MaxPyramid mask;
-    Frame frame;
+    Drawn frame;
     frame.image.fill(Qt::black);
     frame.blurred = renderFrame(frame.image, frame.image.rect(),
                                 {.slide = slide,
@@ -109,14 +109,14 @@ private Q_SLOTS:
             painter.end();
 
             const QImage thumbnail = viewAsImage(image).scaled(600, 600, Qt::KeepAspectRatio, Qt::SmoothTransformation);
-            Frame early = render(slide, thumbnail, toScreen);
+            Drawn early = render(slide, thumbnail, toScreen);
             QCOMPARE(early.blurred, QRegion(early.image.rect()));
             QCOMPARE_LE(largestDifference(viewAsPixels(early.image), viewAsPixels(expected)), 45);
 
             for (const TileAddress& address : missingTiles(slide, toScreen, expected.rect())) {
                 slide.displayTile(address.level, address.tile);
             }
-            Frame sharp = render(slide, thumbnail, toScreen);
+            Drawn sharp = render(slide, thumbnail, toScreen);
             QVERIFY(sharp.blurred.isEmpty());
             QCOMPARE_LE(largestDifference(viewAsPixels(sharp.image), viewAsPixels(expected)), 5);
         }

@@ -65,6 +65,25 @@ private Q_SLOTS:
         }
     }
 
+    static void aDraggedFrameEqualsOneDrawnAfresh()
+    {
+        Pixels image = tissueOnGlass({3000, 2400}, {900, 800, 900, 800});
+        addMarker(image, {1300, 1200}, 60);
+        TestWindow ui("dragged");
+        QVERIFY(ui.open(writeSlide("dragged.tif", image)));
+        QVERIFY(ui.scan());
+        ui.press("], -");
+        for (const QPoint step : {QPoint(46, 30), QPoint(-90, 14), QPoint(8, -64)}) {
+            QVERIFY(ui.settle());
+            ui.drag({{300, 300}, QPoint(300, 300) + step});
+        }
+        const Pixels dragged = grab(ui);
+        ui.press("H, H");
+        const cv::Mat1b differs = changed(dragged, grab(ui));
+        // A pixel on an edge may round the other way.
+        QCOMPARE_LE(cv::countNonZero(differs), differs.size().area() / 1000);
+    }
+
     static void showsEveryPixelThatTheScreenCan()
     {
         Pixels lines(2000, 2000, rgb(255, 255, 255));

@@ -1,6 +1,5 @@
 #include "ui/viewer/slide_view.h"
 
-#include "core/render/frame_renderer.h"
 #include "ui/overlays/hud.h"
 #include "ui/viewer/overview.h"
 
@@ -17,6 +16,9 @@ SlideView::SlideView(ViewSettings& settings, QWidget* parent)
     setMouseTracking(true);
     setMinimumSize(160, 120);
     setAccessibleName("Slide view");
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(35);
+    m_patience.callOnTimeout(this, &SlideView::showArrivals);
     connect(&m_navigator, &Navigator::moved, this, &SlideView::followCamera);
     connect(&settings, &ViewSettings::changed, this, &SlideView::invalidate);
     placeOverview();
@@ -114,9 +116,14 @@ QTransform SlideView::toDevice(const Camera& camera) const
     return camera.toScreen(size()) * QTransform::fromScale(devicePixelRatioF(), devicePixelRatioF());
 }
 
+QSize SlideView::deviceSize() const
+{
+    return {qCeil(width() * devicePixelRatioF()), qCeil(height() * devicePixelRatioF())};
+}
+
 void SlideView::invalidate()
 {
-    m_stale = QRect({}, (size().toSizeF() * devicePixelRatioF() + QSizeF(0.49, 0.49)).toSize());
+    m_frame.invalidate();
     m_overview->refresh();
     update();
 }
@@ -127,79 +134,88 @@ void SlideView::followCamera(const Camera& before)
         return;
     }
     m_keepsFitted = false;
+    m_hasMoved = true;
     m_motion = toDevice(camera()).map(toQt(before.centre)) - toDevice(camera()).map(toQt(camera().centre));
     m_document->noteCamera(m_navigator.target());
     m_input.followCamera();
-    m_stale += m_frame.rect();
     m_overview->followCamera();
-    // Decoding starts now, and not only once the frame is due.
-    requestTiles();
-    update();
+    const bool isWaiting = requestTiles();
+    // After a jump, a blurred picture for a frame or two would only flicker, and delay the sharp one.
+    const bool isJump = camera() == m_navigator.target() && m_motion.manhattanLength() > deviceSize().height();
+    if (!isWaiting || !isJump) {
+        update();
+    } else if (!m_patience.isActive()) {
+        m_patience.start();
+    }
 }
 
 bool SlideView::requestTiles()
 {
     const Slide& slide = m_document->slide();
-    const QRect screen({}, (size().toSizeF() * devicePixelRatioF()).toSize());
+    const QRect screen({}, deviceSize());
     std::vector<TileAddress> needed = missingTiles(slide, toDevice(m_navigator.target()), screen);
     if (m_navigator.target() != camera()) {
         const std::vector<TileAddress> onTheWay = missingTiles(slide, toDevice(camera()), screen);
         needed.insert(needed.end(), onTheWay.begin(), onTheWay.end());
     }
-    m_loader->want(needed, likelyTiles(slide, toDevice(m_navigator.target()), screen, m_motion));
+    // Guesses wait until the screen is sharp, so that they never take a core from it.
+    const bool guesses = needed.empty() && !m_hasMoved && !m_frame.isOutdated();
+    m_loader->want(needed, guesses ? likelyTiles(slide, toDevice(m_navigator.target()), screen, m_motion)
+                                   : std::vector<TileAddress>());
     return !needed.empty();
 }
 
-void SlideView::sharpen(const std::vector<TileAddress>& tiles)
+void SlideView::sharpen(const std::vector<TileAddress>& tiles, bool isLast)
 {
-    QRegion touched;
-    for (const TileAddress& tile : tiles) {
-        const QRectF area = tileOnScreen(m_document->slide(), tile, toDevice(camera())) +
-                            QMarginsF(chunkReach, chunkReach, chunkReach, chunkReach);
-        touched += (area & QRectF(m_frame.rect())).toAlignedRect();
+    m_arrivals += m_frame.invalidateUnder(m_document->slide(), tiles);
+    if (isLast) {
+        showArrivals();
+    } else if (!m_patience.isActive()) {
+        m_patience.start();
     }
-    touched &= m_blurred;
-    m_stale += touched;
-    update(QTransform::fromScale(1 / devicePixelRatioF(), 1 / devicePixelRatioF())
-               .mapRect(QRectF(touched.boundingRect()))
-               .toAlignedRect());
 }
 
-void SlideView::renderStale()
+void SlideView::showArrivals()
 {
-    if (m_stale.isEmpty()) {
+    m_patience.stop();
+    const QRectF area = std::exchange(m_arrivals, {}).boundingRect();
+    const double scale = devicePixelRatioF();
+    update(m_hasMoved ? rect() : QRectF(area.topLeft() / scale, area.size() / scale).toAlignedRect());
+}
+
+void SlideView::drawFrame()
+{
+    if (!m_hasMoved && !m_frame.isOutdated()) {
         return;
     }
-    const double scale = devicePixelRatioF();
-    const QSize deviceSize(qCeil(width() * scale), qCeil(height() * scale));
-    if (m_frame.size() != deviceSize || m_frame.devicePixelRatio() != scale) {
-        m_frame = QImage(deviceSize, QImage::Format_RGB32);
-        m_frame.setDevicePixelRatio(scale);
-        m_stale = m_frame.rect();
+    if (m_hasMoved && m_patience.isActive()) {
+        m_arrivals = QRect({}, deviceSize()); // this repaint may be of a part only
     }
     const bool isWaiting = requestTiles();
     const QTransform slideToDevice = toDevice(camera());
-    const QRegion stale = std::exchange(m_stale, {});
-    m_blurred = ((m_blurred - stale) & m_frame.rect()) +
-                renderFrame(m_frame, stale,
-                            {.slide = m_document->slide(),
-                             .thumbnail = m_document->opened().thumbnail,
-                             .slideToScreen = slideToDevice,
-                             .adjuster = m_settings.adjuster(),
-                             .overlays = ScanOverlay(*m_document, m_settings).cells(slideToDevice, scale),
-                             .surround = palette().color(QPalette::Dark)});
-    // With nothing on its way, no arrival would sharpen these: a tile left the cache, or came in by another route.
-    if (!isWaiting && !m_blurred.isEmpty()) {
-        QTimer::singleShot(20, this, [this] {
-            m_stale += m_blurred;
-            update();
-        });
+    m_frame.draw(deviceSize(), devicePixelRatioF(),
+                 {.slide = m_document->slide(),
+                  .thumbnail = m_document->opened().thumbnail,
+                  .slideToScreen = slideToDevice,
+                  .adjuster = m_settings.adjuster(),
+                  .overlays = ScanOverlay(*m_document, m_settings).cells(slideToDevice, devicePixelRatioF()),
+                  .surround = palette().color(QPalette::Dark)});
+    m_hasMoved = false;
+    if (isWaiting) {
+        return;
+    }
+    requestTiles();
+    // No arrival would sharpen these: their tiles came in by another route, such as the scan.
+    if (!m_frame.blurred().isEmpty()) {
+        m_frame.invalidate(m_frame.blurred());
+        m_arrivals += m_frame.blurred();
+        m_patience.start();
     }
 }
 
 void SlideView::paintOver(QPainter& painter)
 {
-    painter.drawImage(QPointF(), m_frame);
+    painter.drawImage(QPointF(), m_frame.image());
     const ScanOverlay overlay(*m_document, m_settings);
     overlay.paintMarks(painter, camera().toScreen(size()));
     m_input.paint(painter, camera().toScreen(size()));
@@ -233,7 +249,7 @@ void SlideView::paintEvent(QPaintEvent* /*event*/)
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
                          m_isAmongOthers ? "Click here, then open a slide." : "Opening…");
     } else {
-        renderStale();
+        drawFrame();
         paintOver(painter);
         paintBadges(painter, m_isAmongOthers);
     }
@@ -246,8 +262,8 @@ void SlideView::paintEvent(QPaintEvent* /*event*/)
 
 QImage SlideView::picture()
 {
-    renderStale();
-    QImage image = m_frame.copy();
+    drawFrame();
+    QImage image = m_frame.image().copy();
     QPainter painter(&image);
     painter.setFont(font());
     paintOver(painter);

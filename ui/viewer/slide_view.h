@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/render/frame.h"
 #include "ui/overlays/scan_overlay.h"
 #include "ui/viewer/navigator.h"
 #include "ui/viewer/tile_loader.h"
@@ -34,7 +35,10 @@ public:
     void setOverviewShown(bool isShown);
 
     /// Whether all that is on the screen was drawn from the sharp level.
-    bool isSharp() const { return m_document != nullptr && m_stale.isEmpty() && m_blurred.isEmpty(); }
+    bool isSharp() const
+    {
+        return m_document != nullptr && !m_hasMoved && !m_frame.isOutdated() && m_frame.blurred().isEmpty();
+    }
     /// The view with its overlays, scale bar and legend, and with nothing that names the slide.
     QImage picture();
 
@@ -50,12 +54,14 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    QSize deviceSize() const;
     QTransform toDevice(const Camera& camera) const;
     void invalidate();
     void followCamera(const Camera& before);
-    void sharpen(const std::vector<TileAddress>& tiles);
+    void sharpen(const std::vector<TileAddress>& tiles, bool isLast);
+    void showArrivals();
     bool requestTiles();
-    void renderStale();
+    void drawFrame();
     void paintOver(QPainter& painter);
     void paintBadges(QPainter& painter, bool withName) const;
     void placeOverview();
@@ -67,11 +73,11 @@ private:
     std::unique_ptr<TileLoader> m_loader;
     Overview* m_overview;
 
-    // In device pixels.
-    QImage m_frame; ///< the slide and the layers that are made of cells
-    QRegion m_stale;
-    QRegion m_blurred;
-    QPointF m_motion; ///< of the slide in the last step
+    Frame m_frame;           ///< the slide and the layers that are made of cells
+    bool m_hasMoved = false; ///< since the frame was drawn
+    QPointF m_motion;        ///< of the slide in the last step, in device pixels
+    QRegion m_arrivals;      ///< in device pixels
+    QTimer m_patience;       ///< runs while a repaint waits for more tiles
 
     bool m_keepsFitted = false; ///< until the user moves it, the tissue follows the view's size
     bool m_isAmongOthers = false;

@@ -21,6 +21,7 @@ struct TileLoader::Queue {
     TileLoader* listener = nullptr;
     Lane needed;
     Lane likely;
+    std::vector<TileAddress> awaited; ///< needed, whether waiting or loading
     std::vector<TileAddress> loading;
     std::vector<TileAddress> arrived;
 };
@@ -51,6 +52,8 @@ TileLoader::~TileLoader()
 void TileLoader::want(const std::vector<TileAddress>& needed, const std::vector<TileAddress>& likely)
 {
     const std::scoped_lock lock(m_queue->mutex);
+    // One that came in since the caller looked is loaded again, from the cache, and so is struck off.
+    m_queue->awaited = needed;
     std::vector<TileAddress> taken = m_queue->loading;
     for (const bool isNeeded : {true, false}) {
         Queue::Lane& lane = isNeeded ? m_queue->needed : m_queue->likely;
@@ -97,6 +100,7 @@ void TileLoader::loadOne(const std::shared_ptr<Queue>& queue, bool isNeeded)
 
     lock.lock();
     std::erase(queue->loading, address);
+    std::erase(queue->awaited, address);
     if (queue->listener != nullptr && queue->arrived.empty()) {
         QMetaObject::invokeMethod(queue->listener, &TileLoader::announce, Qt::QueuedConnection);
     }
@@ -108,8 +112,9 @@ void TileLoader::announce()
 {
     std::unique_lock lock(m_queue->mutex);
     const std::vector<TileAddress> tiles = std::exchange(m_queue->arrived, {});
+    const bool isLast = m_queue->awaited.empty();
     lock.unlock();
-    Q_EMIT arrived(tiles);
+    Q_EMIT arrived(tiles, isLast);
 }
 
 } // namespace histolens

@@ -19,7 +19,8 @@ public:
     void want(const std::vector<TileAddress>& needed, const std::vector<TileAddress>& likely);
 
 Q_SIGNALS:
-    void arrived(const std::vector<histolens::TileAddress>& tiles);
+    /// `isLast` if no needed tile is still to come.
+    void arrived(const std::vector<histolens::TileAddress>& tiles, bool isLast);
 
 private:
     struct Queue;
