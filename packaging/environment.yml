@@ -16,6 +16,7 @@ dependencies:
   - libopencv 5.0.*
   - libtiff 4.7.*
   - libjpeg-turbo 3.*
+  - lcms2 2.*
   - cli11 2.7.*
   - geos 3.14.*
   - rapidcheck

@@ -6,3 +6,4 @@ dependencies:
   - clang-tools 22.*
   - clang 22.*
   - ruff 0.*
+  - jq 1.*

@@ -1,5 +1,7 @@
 #include "core/render/frame_renderer.h"
 
+#include "core/render/upright_tiles.h"
+
 #include "core/render/camera.h"
 
 #include <QPainter>
@@ -9,8 +11,7 @@
 #include <latch>
 #include <numeric>
 
-// A frame is drawn in small chunks. Each one's tiles are first joined into one image, so that filtering leaves no
-// seam between them, and it stays in the processor's cache while the overlays go on top.
+// A frame is drawn in small chunks, each of which stays in the processor's cache while the overlays go on top.
 namespace histolens {
 namespace {
 
@@ -22,7 +23,7 @@ QTransform levelToScreen(const Level& level, const QTransform& slideToScreen)
     return QTransform::fromScale(level.downsample, level.downsample) * slideToScreen;
 }
 
-/// Empty if a tile is not in the cache.
+/// One image, so that filtering leaves no seam between the tiles. Empty if one of them is not in the cache.
 Pixels joinTiles(const Slide& slide, int index, cv::Rect area)
 {
     const Level& level = slide.pyramid()[index];
@@ -48,10 +49,13 @@ Pixels joinTiles(const Slide& slide, int index, cv::Rect area)
     return joined;
 }
 
-bool drawLevel(QPainter& painter, const QRect& chunk, const Scene& scene, int index)
+bool drawLevel(Pixels& frame, QPainter& painter, const QRect& chunk, const Scene& scene, int index)
 {
     const Level& level = scene.slide.pyramid()[index];
     const cv::Rect area = levelAreaUnder(level, scene.slideToScreen, chunk);
+    if (!scene.slideToScreen.isRotating() && !area.empty()) {
+        return drawUprightTiles(frame, chunk, scene.slide, index, area, levelToScreen(level, scene.slideToScreen));
+    }
     const Pixels pixels = joinTiles(scene.slide, index, area);
     if (!pixels.empty()) {
         painter.setTransform(QTransform::fromTranslate(area.x, area.y) * levelToScreen(level, scene.slideToScreen));
@@ -61,22 +65,22 @@ bool drawLevel(QPainter& painter, const QRect& chunk, const Scene& scene, int in
 }
 
 /// Returns whether the sharp level was ready.
-bool drawSlide(QPainter& painter, const QRect& chunk, const Scene& scene)
+bool drawSlide(Pixels& frame, QPainter& painter, const QRect& chunk, const Scene& scene)
 {
     const Level0Rect& bounds = scene.slide.info().bounds;
     const std::vector<Level>& pyramid = scene.slide.pyramid();
     const int sharp = sharpLevel(scene.slide, scene.slideToScreen);
-    if (drawLevel(painter, chunk, scene, sharp)) {
+    if (drawLevel(frame, painter, chunk, scene, sharp)) {
         return true;
     }
     // While zooming out, the finer level is the one that was just on the screen.
-    if (sharp > 0 && drawLevel(painter, chunk, scene, sharp - 1)) {
+    if (sharp > 0 && drawLevel(frame, painter, chunk, scene, sharp - 1)) {
         return false;
     }
     const double thumbnailDownsample = bounds.width / scene.thumbnail.width();
     for (int index = sharp + 1; index < std::ssize(pyramid) && pyramid[index].downsample < thumbnailDownsample;
          ++index) {
-        if (drawLevel(painter, chunk, scene, index)) {
+        if (drawLevel(frame, painter, chunk, scene, index)) {
             return false;
         }
     }
@@ -95,7 +99,7 @@ QRegion renderBand(Pixels frame, const QRect& band, const Scene& scene)
     const QRectF bounds = toQt(scene.slide.info().bounds);
     const QTransform screenToSlide = scene.slideToScreen.inverted();
     // A turned chunk needs the whole upright box around it, which is least wasteful when it is nearly square.
-    const int chunkWidth = scene.slideToScreen.isRotating() ? 128 : 256;
+    const int chunkWidth = scene.slideToScreen.isRotating() ? 128 : 512;
     for (int x = band.left(); x <= band.right(); x += chunkWidth) {
         const QRect chunk = QRect(x, band.top(), chunkWidth, band.height()) & band;
         const QRectF onSlide = screenToSlide.mapRect(QRectF(chunk));
@@ -104,7 +108,7 @@ QRegion renderBand(Pixels frame, const QRect& band, const Scene& scene)
             painter.fillRect(chunk, scene.surround);
             continue;
         }
-        if (!drawSlide(painter, chunk, scene)) {
+        if (!drawSlide(frame, painter, chunk, scene)) {
             blurred += chunk;
         }
         painter.resetTransform();

@@ -19,7 +19,7 @@ struct Scene {
 };
 
 /// A frame is drawn in chunks, so a tile can hold back the screen this far around itself.
-constexpr int chunkReach = 260;
+constexpr int chunkReach = 520;
 
 /// The coarsest level of the pyramid that has a pixel for each of the screen's.
 int sharpLevel(const Slide& slide, const QTransform& slideToScreen);

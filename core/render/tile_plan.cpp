@@ -17,7 +17,9 @@ std::vector<TileAddress> missingTiles(const Slide& slide, const QTransform& slid
     const int index = sharpLevel(slide, slideToScreen);
     const Level& level = slide.pyramid()[index];
     const cv::Rect tiles = level.tilesOver(levelAreaUnder(level, slideToScreen, area));
-    const QRectF wanted = area + QMargins(chunkReach, chunkReach, chunkReach, chunkReach);
+    // A turned frame is drawn from upright boxes, which reach a little beyond it.
+    constexpr int overhang = 140;
+    const QRectF wanted = area + QMargins(overhang, overhang, overhang, overhang);
     std::vector<TileAddress> missing;
     for (int i = 0; i < tiles.area(); ++i) {
         const TileAddress address{.level = index, .tile = tiles.tl() + cv::Point(i % tiles.width, i / tiles.width)};

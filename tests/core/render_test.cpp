@@ -26,7 +26,7 @@ bool isNear(QPointF a, QPointF b)
     return (a - b).manhattanLength() < 1e-4;
 }
 
-constexpr QSize view(640, 480);
+constexpr QSize view(643, 480);
 
 struct Drawn {
     QImage image{view, QImage::Format_RGB32};
@@ -60,7 +60,8 @@ private Q_SLOTS:
             const QPointF screen(*rc::gen::inRange(0, 640), *rc::gen::inRange(0, 480));
             const Level0Point point = camera.slidePointAt(screen, view);
             RC_ASSERT(isNear(camera.toScreen(view).map(toQt(point)), screen));
-            RC_ASSERT(isNear(camera.mirrored().toScreen(view).map(toQt(point)), {640 - screen.x(), screen.y()}));
+            RC_ASSERT(
+                isNear(camera.mirrored().toScreen(view).map(toQt(point)), {view.width() - screen.x(), screen.y()}));
             RC_ASSERT(Camera::fromJson(camera.toJson()) == camera);
         }));
     }
@@ -97,7 +98,7 @@ private Q_SLOTS:
     {
         const Pixels image = texture({2400, 2400});
         writeImage(scratch("seams.png"), viewAsImage(image));
-        for (const double rotation : {0.0, 31.0, 90.0}) {
+        for (const double rotation : {0.0, 31.0, 90.0, 180.0}) {
             const Slide slide(scratch("seams.png"));
             const Camera camera{.centre = {.x = 1031.3, .y = 1019.7}, .zoom = 0.83, .rotation = rotation};
             const QTransform toScreen = camera.toScreen(view);
