@@ -16,11 +16,13 @@ void prepareProcess()
     // OpenSlide leaves libtiff to print its remarks on every vendor's private tags.
     TIFFSetWarningHandler(nullptr);
 #ifdef __GLIBC__
+    // NOLINTBEGIN(concurrency-mt-unsafe): no other thread exists yet
     // Tiles and activations come and go by the megabyte. Without this each is mapped and faulted in afresh.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     // Tiles are made by one thread and freed by another; in many arenas the freed room would not be used again.
     mallopt(M_ARENA_MAX, 2);
+    // NOLINTEND(concurrency-mt-unsafe)
 #endif
 }
 

@@ -28,12 +28,14 @@ struct Blob {
     }
 };
 
+// NOLINTBEGIN(modernize-use-designated-initializers): these read as a table
 constexpr Blob node{1740, 1250, 1420, 950, 0.035};
 constexpr std::array metastases{Blob{2520, 960, 430, 330, 0.09}, Blob{900, 1620, 230, 190, 0.1},
                                 Blob{1500, 600, 150, 120, 0.08}};
 constexpr std::array follicles{Blob{760, 1050, 170, 150, 0.03},  Blob{1120, 760, 130, 120, 0.03},
                                Blob{1450, 1830, 180, 140, 0.03}, Blob{2050, 1800, 150, 150, 0.03},
                                Blob{2620, 1600, 160, 130, 0.03}, Blob{1900, 640, 120, 110, 0.03}};
+// NOLINTEND(modernize-use-designated-initializers)
 constexpr double capsuleWidth = 45;
 constexpr double fatWidth = 190;
 

@@ -50,7 +50,7 @@ std::vector<float> scoresOf(const Engine& engine, std::span<const Pixels> sample
     std::vector<float> scores;
     for (const Pixels& sample : samples) {
         const cv::Mat1f logits = tumourLogits(engine.logits(sample));
-        std::transform(logits.begin(), logits.end(), std::back_inserter(scores), scoreOf);
+        std::ranges::transform(logits, std::back_inserter(scores), scoreOf);
     }
     return scores;
 }

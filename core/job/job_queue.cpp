@@ -7,6 +7,7 @@
 #include <QThread>
 #include <QTimer>
 #include <mutex>
+#include <ranges>
 
 namespace histolens {
 
@@ -120,7 +121,7 @@ void JobQueue::cancelAll()
 {
     // Last first, so that no waiting job starts in the place of a cancelled one.
     const QList<JobStatus> all = jobs();
-    std::for_each(all.rbegin(), all.rend(), [this](const JobStatus& job) { cancel(job.id); });
+    std::ranges::for_each(std::views::reverse(all), [this](const JobStatus& job) { cancel(job.id); });
 }
 
 void JobQueue::afterJobsOf(const QString& owner, std::function<void()> action)

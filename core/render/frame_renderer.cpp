@@ -1,8 +1,7 @@
 #include "core/render/frame_renderer.h"
 
-#include "core/render/upright_tiles.h"
-
 #include "core/render/camera.h"
+#include "core/render/upright_tiles.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -160,7 +159,7 @@ QRegion renderFrame(QImage& frame, const QRegion& region, const Scene& scene)
             rects.push_back(QRect(rect.left(), y, rect.width(), bandHeight) & rect);
         }
     }
-    const std::shared_ptr<Bands> bands(new Bands{.rects = std::move(rects)});
+    const auto bands = std::make_shared<Bands>(std::move(rects));
     const auto work = [bands, pixels = viewAsPixels(frame), &scene] {
         for (std::size_t index = bands->next++; index < bands->rects.size(); index = bands->next++) {
             bands->blurred[index] = renderBand(pixels, bands->rects[index], scene);

@@ -18,6 +18,7 @@ cv::Mat1b halveByMaximum(const cv::Mat1b& fine)
         const uchar* lower = fine[2 * y + 1];
         uchar* row = half[y];
         for (std::ptrdiff_t x = 0, width = half.cols; x < width; ++x) {
+            // NOLINTNEXTLINE(modernize-min-max-use-initializer-list): a list is not vectorised
             row[x] = std::max(std::max(upper[2 * x], upper[2 * x + 1]), std::max(lower[2 * x], lower[2 * x + 1]));
         }
     }

@@ -38,6 +38,7 @@ void paintEdges(Pixels& target, const cv::Mat1b& bytes, uchar threshold, int wid
         uchar* edges = isEdge.data();
 #pragma omp simd
         for (int x = 0; x < columns; ++x) {
+            // NOLINTNEXTLINE(modernize-min-max-use-initializer-list): a list is not vectorised
             const uchar least = std::min(std::min(above[x], below[x]), std::min(row[x - width], row[x + width]));
             edges[x] = static_cast<uchar>(row[x] >= threshold) & static_cast<uchar>(least < threshold);
         }

@@ -30,6 +30,17 @@ void blendRows(const uchar* upper, const uchar* lower, int weight, uchar* __rest
     }
 }
 
+/// Rows of a chunk are too short for the processor to guess the next one, and waiting for memory is most of the time.
+void prefetch([[maybe_unused]] const uchar* first, [[maybe_unused]] int bytes)
+{
+#ifdef __GNUC__
+    constexpr int cacheLine = 64;
+    for (int offset = 0; offset < bytes; offset += cacheLine) {
+        __builtin_prefetch(first + offset);
+    }
+#endif
+}
+
 /// Resamples rows to the width of a chunk.
 class RowScaler {
 public:
@@ -108,9 +119,14 @@ bool drawUprightTiles(Pixels& frame, const QRect& chunk, const Slide& slide, int
         for (int column = range.x; column < range.br().x; ++column) {
             const int left = std::max(area.x, column * grid.tileSize.width);
             const int right = std::min(area.br().x, (column + 1) * grid.tileSize.width);
+            const int bytes = (right - left) * Colour::channels;
+            for (const int ahead : {4, 5}) {
+                prefetch(pixelAt(column, left, std::min(upper + ahead, area.br().y - 1)), bytes);
+            }
             blendRows(pixelAt(column, left, upper), pixelAt(column, left, lower), tap.weight,
-                      blended.ptr(0, left - area.x), (right - left) * Colour::channels);
+                      blended.ptr(0, left - area.x), bytes);
         }
+        prefetch(frame.ptr(std::min(y + 2, chunk.bottom()), chunk.x()), chunk.width() * Colour::channels);
         scaler.scale(blended.data, frame.ptr(y, chunk.x()));
     }
     return true;

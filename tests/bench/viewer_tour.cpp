@@ -158,7 +158,7 @@ private:
     /// Goes to a lesion, zooms in on it step by step with a drag at each, and zooms out again.
     void wander(const std::function<bool()>& isOver = [] { return false; })
     {
-        SlideView& view = m_ui.view();
+        const SlideView& view = m_ui.view();
         m_ui.press("Ctrl+0");
         pause(250);
         const std::vector<Detection>& points = m_ui.findings().points;

@@ -22,7 +22,8 @@ void compareWithOpenSlide(const QString& path)
 {
     const auto direct = openSource(path);
     const auto general = openWithOpenSlide(path);
-    QVERIFY(typeid(*direct.get()) != typeid(*general.get())); // NOLINT(*-redundant-smartptr-get): else typeid warns
+    const auto typeOf = [](const TileSource& source) { return typeid(source).hash_code(); };
+    QVERIFY(typeOf(*direct) != typeOf(*general));
     for (int index = 0; const Level& level : direct->info().levels) {
         const cv::Rect tiles = level.tilesOver({{}, level.size});
         for (int i = 0; i < tiles.area(); ++i) {

@@ -36,7 +36,8 @@ Pixels texture(cv::Size size, int seed)
     cv::resize(coarse, image, size, 0, 0, cv::INTER_CUBIC);
     Pixels noise(size);
     random.fill(noise, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(12));
-    return Pixels(image + noise);
+    image += noise;
+    return image;
 }
 
 Pixels tissueOnGlass(cv::Size size, cv::Rect tissue, int seed)

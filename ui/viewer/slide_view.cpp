@@ -183,6 +183,37 @@ void SlideView::showArrivals()
     update(m_hasMoved ? rect() : QRectF(area.topLeft() / scale, area.size() / scale).toAlignedRect());
 }
 
+Scene SlideView::scene() const
+{
+    const QTransform slideToDevice = toDevice(camera());
+    return {.slide = m_document->slide(),
+            .thumbnail = m_document->opened().thumbnail,
+            .slideToScreen = slideToDevice,
+            .adjuster = m_settings.adjuster(),
+            .overlays = ScanOverlay(*m_document, m_settings).cells(slideToDevice, devicePixelRatioF()),
+            .surround = palette().color(QPalette::Dark)};
+}
+
+/// No later frame can use one from the middle of a zoom or a turn, so it goes straight into the window's own
+/// picture, which spares a copy. Returns false if this is no such frame, or the window has no such picture.
+bool SlideView::drawPassingFrame(const QPainter& painter, const QRegion& region)
+{
+    const Camera& target = m_navigator.target();
+    auto* window = dynamic_cast<QImage*>(painter.paintEngine()->paintDevice());
+    const QRect area(painter.deviceTransform().map(QPoint()), deviceSize());
+    const bool isPassing = m_hasMoved && (camera().zoom != target.zoom || camera().rotation != target.rotation);
+    const bool ownsArea = (QRegion(rect()) - m_overview->geometry() - region).isEmpty() &&
+                          devicePixelRatioF() == std::round(devicePixelRatioF());
+    if (!isPassing || !ownsArea || window == nullptr || window->format() != QImage::Format_RGB32 ||
+        !window->rect().contains(area)) {
+        return false;
+    }
+    requestTiles();
+    QImage part = viewAsImage(viewAsPixels(*window)(cv::Rect(area.x(), area.y(), area.width(), area.height())));
+    renderFrame(part, part.rect(), scene());
+    return true;
+}
+
 void SlideView::drawFrame()
 {
     if (!m_hasMoved && !m_frame.isOutdated()) {
@@ -192,14 +223,7 @@ void SlideView::drawFrame()
         m_arrivals = QRect({}, deviceSize()); // this repaint may be of a part only
     }
     const bool isWaiting = requestTiles();
-    const QTransform slideToDevice = toDevice(camera());
-    m_frame.draw(deviceSize(), devicePixelRatioF(),
-                 {.slide = m_document->slide(),
-                  .thumbnail = m_document->opened().thumbnail,
-                  .slideToScreen = slideToDevice,
-                  .adjuster = m_settings.adjuster(),
-                  .overlays = ScanOverlay(*m_document, m_settings).cells(slideToDevice, devicePixelRatioF()),
-                  .surround = palette().color(QPalette::Dark)});
+    m_frame.draw(deviceSize(), devicePixelRatioF(), scene());
     m_hasMoved = false;
     if (isWaiting) {
         return;
@@ -215,7 +239,6 @@ void SlideView::drawFrame()
 
 void SlideView::paintOver(QPainter& painter)
 {
-    painter.drawImage(QPointF(), m_frame.image());
     const ScanOverlay overlay(*m_document, m_settings);
     overlay.paintMarks(painter, camera().toScreen(size()));
     m_input.paint(painter, camera().toScreen(size()));
@@ -241,7 +264,7 @@ void SlideView::paintBadges(QPainter& painter, bool withName) const
     add(m_settings.adjustment() != DisplayAdjustment(), "Colours adjusted", amber);
 }
 
-void SlideView::paintEvent(QPaintEvent* /*event*/)
+void SlideView::paintEvent(QPaintEvent* event)
 {
     QPainter painter(this);
     if (m_document == nullptr) {
@@ -249,7 +272,10 @@ void SlideView::paintEvent(QPaintEvent* /*event*/)
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
                          m_isAmongOthers ? "Click here, then open a slide." : "Opening…");
     } else {
-        drawFrame();
+        if (!drawPassingFrame(painter, event->region())) {
+            drawFrame();
+            painter.drawImage(QPointF(), m_frame.image());
+        }
         paintOver(painter);
         paintBadges(painter, m_isAmongOthers);
     }

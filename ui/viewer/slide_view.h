@@ -61,7 +61,9 @@ private:
     void sharpen(const std::vector<TileAddress>& tiles, bool isLast);
     void showArrivals();
     bool requestTiles();
+    Scene scene() const;
     void drawFrame();
+    bool drawPassingFrame(const QPainter& painter, const QRegion& region);
     void paintOver(QPainter& painter);
     void paintBadges(QPainter& painter, bool withName) const;
     void placeOverview();
