@@ -19,4 +19,8 @@ dependencies:
   - lcms2 2.*
   - cli11 2.7.*
   - geos 3.14.*
+  - rapidjson
+  - pugixml 1.15.*
+  - libarchive 3.8.*
+  - zstd 1.5.*
   - rapidcheck

@@ -1,12 +1,34 @@
 #include "ui/look/theme.h"
 
 #include <QApplication>
+#include <QProxyStyle>
 #include <QStyle>
 #include <QStyleHints>
+#include <QStyleOption>
 #include <QToolTip>
 
 namespace histolens {
 namespace {
+
+/// Fusion outlines check boxes in a darker shade of the window, which hides them in a dark theme.
+class ClearFusion : public QProxyStyle {
+public:
+    ClearFusion() : QProxyStyle("fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        if (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton &&
+            element != PE_IndicatorItemViewItemCheck) {
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+            return;
+        }
+        QStyleOptionButton outlined;
+        static_cast<QStyleOption&>(outlined) = *option;
+        outlined.palette.setColor(QPalette::Window, QColor(0xb4b9c1));
+        QProxyStyle::drawPrimitive(element, &outlined, painter, widget);
+    }
+};
 
 QPalette paletteFor(bool isDark)
 {
@@ -36,8 +58,8 @@ QPalette paletteFor(bool isDark)
 
 void applyTheme(Theme theme)
 {
-    if (QApplication::style()->name() != "fusion") {
-        QApplication::setStyle("fusion");
+    if (dynamic_cast<ClearFusion*>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new ClearFusion);
     }
     const bool systemIsDark = QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark;
     const QPalette palette = paletteFor(theme == Theme::Dark || (theme == Theme::System && systemIsDark));

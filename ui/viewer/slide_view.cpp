@@ -8,6 +8,15 @@
 
 namespace histolens {
 
+namespace {
+
+bool takesOpaquePixels(const QImage& image)
+{
+    return image.format() == QImage::Format_RGB32 || image.format() == QImage::Format_ARGB32_Premultiplied;
+}
+
+} // namespace
+
 SlideView::SlideView(ViewSettings& settings, QWidget* parent)
     : QWidget(parent), m_settings(settings), m_overview(new Overview(*this))
 {
@@ -204,8 +213,7 @@ bool SlideView::drawPassingFrame(const QPainter& painter, const QRegion& region)
     const bool isPassing = m_hasMoved && (camera().zoom != target.zoom || camera().rotation != target.rotation);
     const bool ownsArea = (QRegion(rect()) - m_overview->geometry() - region).isEmpty() &&
                           devicePixelRatioF() == std::round(devicePixelRatioF());
-    if (!isPassing || !ownsArea || window == nullptr || window->format() != QImage::Format_RGB32 ||
-        !window->rect().contains(area)) {
+    if (!isPassing || !ownsArea || window == nullptr || !takesOpaquePixels(*window) || !window->rect().contains(area)) {
         return false;
     }
     requestTiles();
