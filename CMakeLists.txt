@@ -15,8 +15,13 @@ find_package(dnnl REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
 find_package(GEOS REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(RapidJSON REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(zstd REQUIRED)
 
 # These have no CMake package, and OpenSlide's pkg-config file asks for development packages that it does not need.
 foreach(name IN ITEMS openslide lcms2)

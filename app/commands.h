@@ -12,6 +12,8 @@ void addInfoCommand(CLI::App& program);
 void addDetectCommand(CLI::App& program);
 void addClassifyCommand(CLI::App& program);
 void addTrainCommand(CLI::App& program);
+void addConvertCommand(CLI::App& program);
+void addExportRoisCommand(CLI::App& program);
 /// What the program does with no command. Add it last.
 void addViewCommand(CLI::App& program);
 

@@ -4,17 +4,21 @@
 #include "core/base/process.h"
 
 #include <CLI/CLI.hpp>
+#include <QCoreApplication>
 
 int main(int argc, char** argv)
 {
     using namespace histolens;
     try {
         prepareProcess();
+        QCoreApplication::setOrganizationName("histolens");
+        QCoreApplication::setApplicationName("histolens");
         CLI::App program("A whole-slide viewer with a live tumour heatmap, for research use.\n"
                          "With no command, it opens the viewer.",
                          "histolens");
         program.set_version_flag("--version", "histolens " HISTOLENS_VERSION);
-        for (const auto add : {addDemoCommand, addInfoCommand, addDetectCommand, addClassifyCommand, addTrainCommand}) {
+        for (const auto add : {addDemoCommand, addInfoCommand, addDetectCommand, addClassifyCommand, addTrainCommand,
+                               addConvertCommand, addExportRoisCommand}) {
             add(program);
         }
         addViewCommand(program);

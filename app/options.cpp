@@ -57,6 +57,11 @@ void addComputeOptions(CLI::App& command, Precision& precision, int& threads)
             "Arithmetic (default: auto, the fastest that is accurate here)")
         ->transform(CLI::IsMember({"auto", "float32", "bf16", "int8"}, CLI::ignore_case));
     command.add_option("--device", "Where the network runs")->check(CLI::IsMember({"auto", "cpu"}, CLI::ignore_case));
+    addThreads(command, threads);
+}
+
+void addThreads(CLI::App& command, int& threads)
+{
     command.add_option("--threads", threads, "Threads to use (default: one per core)")->check(CLI::Range(1, 1024));
 }
 

@@ -20,6 +20,7 @@ CLI::Option* addMpp(CLI::App& command, const std::string& name, std::optional<do
 CLI::Option* addModel(CLI::App& command, QString& path);
 void addComputeOptions(CLI::App& command, Precision& precision, int& threads);
 CLI::Option* addWorkspace(CLI::App& command, QString& folder);
+void addThreads(CLI::App& command, int& threads);
 void addJson(CLI::App& command, bool& json);
 
 } // namespace histolens

@@ -8,7 +8,7 @@ namespace {
 
 struct Arguments {
     TrainOptions options;
-    std::optional<double> mpp;
+
     bool json = false;
 };
 
@@ -21,14 +21,15 @@ void report(const TrainingPoint& point)
     printNotice(line);
 }
 
-void train(Arguments& arguments)
+void train(const Arguments& arguments)
 {
-    TrainOptions& options = arguments.options;
-    options.mpp = arguments.mpp.value_or(0);
-    if (options.valid.isEmpty()) {
-        printNotice("there is no --valid folder, so the last weights are kept and their accuracy is not measured");
-    }
+    const TrainOptions& options = arguments.options;
+
     const Model model = trainDetector(options, consoleJob(), report);
+    if (model.provenance["validation_auc"].isNull()) {
+        printNotice("no --valid folder or spare slide validates the model, so the last weights are kept and their "
+                    "accuracy is not measured");
+    }
     QJsonObject result = model.provenance;
     result["model"] = options.out;
     printResult(arguments.json, result,
@@ -42,14 +43,16 @@ void addTrainCommand(CLI::App& program)
     const auto arguments = std::make_shared<Arguments>();
     TrainOptions& options = arguments->options;
     CLI::App& command = *program.add_subcommand("train", "Train a detector on folders of labelled patches");
-    addText(command, "--patches", options.patches, "One folder of images per class")->type_name("DIR")->required();
-    addMpp(command, "--mpp", arguments->mpp, "The patches' scale in µm/px")->required();
+    addText(command, "--patches", options.patches, "Exported ROIs, or one folder of images per class")
+        ->type_name("DIR")
+        ->required();
+    addMpp(command, "--mpp", options.mpp, "The patches' scale in µm/px, unless a manifest gives it");
     addText(command, "--out", options.out, "The model file to write")->type_name("FILE")->required();
     addText(command, "--valid", options.valid, "Class folders from other slides, to choose the model")
         ->type_name("DIR");
     addText(command, "--positive", options.positive, "The tumour class, unless it is named 1, tumor or tumour");
     addText(command, "--scope", options.scope, "A sentence for users on what the model knows");
-    addMpp(command, "--model-mpp", options.modelMpp, "The scale that the model works at (default: --mpp)");
+    addMpp(command, "--model-mpp", options.modelMpp, "The scale that the model works at (default: the patches')");
     command.add_option("--labelled-px", options.labelledPx, "Side of the central square that a label describes")
         ->check(CLI::Range(1, nn::InvariantLayout::windowPx))
         ->capture_default_str();

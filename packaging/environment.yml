@@ -17,6 +17,8 @@ dependencies:
   - libtiff 4.7.*
   - libjpeg-turbo 3.*
   - lcms2 2.*
+  - libpng 1.6.*
+  - zlib 1.*
   - cli11 2.7.*
   - geos 3.14.*
   - rapidjson

@@ -11,8 +11,6 @@
 #include <QDir>
 
 namespace histolens {
-namespace {
-
 Workspace chooseWorkspace(const QString& given)
 {
     if (!given.isEmpty()) {
@@ -21,8 +19,6 @@ Workspace chooseWorkspace(const QString& given)
     const QString last = preferences::lastWorkspace.get();
     return !last.isEmpty() && QDir(last).exists() ? Workspace(last) : defaultWorkspace();
 }
-
-} // namespace
 
 bool hasDisplay()
 {
@@ -51,8 +47,7 @@ void runViewer(const ViewerOptions& options)
     std::string name = "histolens";
     std::array<char*, 2> argv{name.data(), nullptr};
     const QApplication application(argc, argv.data());
-    QApplication::setOrganizationName("histolens");
-    QApplication::setApplicationName("histolens");
+
     applyTheme(static_cast<Theme>(preferences::theme.get()));
 
     Session session(std::move(model), chooseWorkspace(options.workspace));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/workspace/workspace.h"
 #include <QStringList>
 #include <optional>
 
@@ -12,6 +13,9 @@ struct ViewerOptions {
     QString model;     ///< empty for the bundled detector
     std::optional<double> mpp;
 };
+
+/// The workspace in the given folder, or if that is empty the one that the viewer used last.
+Workspace chooseWorkspace(const QString& given);
 
 bool hasDisplay();
 

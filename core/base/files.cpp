@@ -6,6 +6,7 @@
 #include <QDirIterator>
 #include <QFile>
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <QSet>
 
@@ -72,6 +73,30 @@ void writeFile(const QString& path, const std::function<void(QIODevice&)>& write
 void writeFile(const QString& path, const QByteArray& content)
 {
     writeFile(path, [&](QIODevice& file) { file.write(content); });
+}
+
+void copyFile(const QString& from, const QString& to)
+{
+    QFile source(from);
+    writeFile(to, [&](QIODevice& file) {
+        for (bool isOpen = source.open(QIODevice::ReadOnly); isOpen && !source.atEnd();) {
+            isOpen = file.write(source.read(1 << 20)) > 0;
+        }
+        if (source.error() != QFile::NoError) {
+            throw Error(from, source.errorString());
+        }
+    });
+}
+
+QString harmlessFileName(const QString& text)
+{
+    constexpr qsizetype mostLetters = 60;
+    static const QRegularExpression unsafe(R"([^\p{L}\p{N}\p{M} _+-]|^[ +-]| $)");
+    static const QRegularExpression windowsDevice(R"(^(con|prn|aux|nul|com\d|lpt\d|)$)",
+                                                  QRegularExpression::CaseInsensitiveOption);
+    const QString name = QString::fromUtf8(text.normalized(QString::NormalizationForm_C).left(mostLetters).toUtf8())
+                             .replace(unsafe, "_");
+    return name.contains(windowsDevice) ? name + '_' : name;
 }
 
 void requireWritable(const QString& path)

@@ -19,6 +19,11 @@ void makeFolder(const QString& path);
 void writeFile(const QString& path, const std::function<void(QIODevice&)>& write);
 void writeFile(const QString& path, const QByteArray& content);
 
+void copyFile(const QString& from, const QString& to);
+
+/// `text` as a file's name that is plain and safe on any system. Different texts may give the same.
+QString harmlessFileName(const QString& text);
+
 /// Checks, before long work starts, that its result can be written.
 void requireWritable(const QString& path);
 

@@ -66,10 +66,12 @@ std::vector<Detection> suppressNonMaxima(const HotCells& hot, const HeatmapGrid&
     return points;
 }
 
-double longestExtent(const std::vector<cv::Point2d>& ring)
+double longestExtent(const Level0Ring& ring)
 {
+    std::vector<cv::Point2f> points(ring.size());
+    std::ranges::transform(ring, points.begin(), [](Level0Point point) { return cv::Point2d(point.x, point.y); });
     std::vector<cv::Point2f> hull;
-    cv::convexHull(std::vector<cv::Point2f>(ring.begin(), ring.end()), hull);
+    cv::convexHull(points, hull);
     double longest = 0;
     for (const cv::Point2f& a : hull) {
         for (const cv::Point2f& b : hull) {
@@ -99,12 +101,13 @@ std::vector<Candidate> findCandidates(const HotCells& hot, const HeatmapGrid& gr
         candidate.excess += (cell.logit - threshold) * grid.cellMm2();
     }
     for (int index = 0; index < std::ssize(candidates); ++index) {
-        const auto rings = traceOutline(labels(boxes[index] - hot.extent.tl()) == index + 1);
+        const Part rings = traceOutline(labels(boxes[index] - hot.extent.tl()) == index + 1).parts().front();
         candidates[index].lengthMm = longestExtent(rings.front()) * grid.cellUm / 1000;
         for (const auto& ring : rings) {
             std::ranges::transform(
-                ring, std::back_inserter(candidates[index].outline.emplace_back()),
-                [&](cv::Point2d corner) { return grid.toSlide(corner + cv::Point2d(boxes[index].tl())); });
+                ring, std::back_inserter(candidates[index].outline.emplace_back()), [&](Level0Point corner) {
+                    return grid.toSlide(cv::Point2d(corner.x, corner.y) + cv::Point2d(boxes[index].tl()));
+                });
         }
     }
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::excess);

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
-#include <vector>
+#include "core/geometry/geometry.h"
+
+#include <opencv2/core.hpp>
 
 namespace histolens {
 
-/// The outer ring of one 4-connected region of a mask, then its holes. Rings are closed, run through
-/// the corners of pixels with their stair steps smoothed away, and together make a valid polygon.
-std::vector<std::vector<cv::Point2d>> traceOutline(const cv::Mat1b& region);
+/// The outline of a mask's pixels, in the mask's own coordinates. It runs through the corners of pixels with their
+/// stair steps smoothed away, and is valid.
+Geometry traceOutline(const cv::Mat1b& region);
 
 } // namespace histolens

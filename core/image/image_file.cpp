@@ -4,6 +4,8 @@
 #include "core/base/files.h"
 #include "core/image/jpeg.h"
 
+#include "core/image/png.h"
+#include <QBuffer>
 #include <QFileInfo>
 #include <QImageReader>
 #include <QImageWriter>
@@ -61,15 +63,35 @@ Pixels readImage(const QString& path)
     }
 }
 
+QByteArray encodeImage(const cv::Mat& pixels, const QString& format, cv::Size2d mpp)
+{
+    if (format == "png") {
+        return encodePng(pixels, mpp);
+    }
+    QImage image = viewAsImage(pixels);
+    if (!mpp.empty() && format == "tif") {
+        image.setDotsPerMeterX(cvRound(1e6 / mpp.width));
+        image.setDotsPerMeterY(cvRound(1e6 / mpp.height));
+    }
+    QBuffer file;
+    QImageWriter writer(&file, format.toLatin1());
+    writer.setQuality(95);
+    if (!writer.write(image)) {
+        throw Error("the image cannot be written: " + writer.errorString());
+    }
+    return file.data();
+}
+
 void writeImage(const QString& path, const QImage& image)
 {
-    writeFile(path, [&](QIODevice& file) {
-        QImageWriter writer(&file, QFileInfo(path).suffix().toLower().toLatin1());
-        writer.setQuality(writer.format() == "png" ? 80 : 95); // for PNG this means quick, light compression
-        if (!writer.write(image)) {
-            throw Error(path, "cannot be written: " + writer.errorString());
-        }
-    });
+    QImage opaque = image.convertToFormat(QImage::Format_RGB32);
+    QByteArray content;
+    try {
+        content = encodeImage(viewAsPixels(opaque), QFileInfo(path).suffix().toLower());
+    } catch (const Error& error) {
+        throw Error(path, messageOf(error));
+    }
+    writeFile(path, content);
 }
 
 } // namespace histolens

@@ -38,44 +38,87 @@ void describe(TiffFile& tiff, cv::Size size, int tileSide, const TiffDescription
     }
 }
 
-void writeJpegLevel(TiffFile& tiff, const Pixels& image, int tileSide)
+void describeSamples(TiffFile& tiff, const PyramidLayout& layout)
 {
     tiff.set(TIFFTAG_BITSPERSAMPLE, 8);
-    tiff.set(TIFFTAG_SAMPLESPERPIXEL, 3);
-    tiff.set(TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
-    tiff.set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_YCBCR);
-    tiff.set(TIFFTAG_JPEGQUALITY, 85);
-    tiff.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-    cv::Mat tile;
-    cv::Mat padded;
-    for (int y = 0; y < image.rows; y += tileSide) {
-        for (int x = 0; x < image.cols; x += tileSide) {
-            cv::cvtColor(image(cv::Rect(x, y, tileSide, tileSide) & cv::Rect({}, image.size())), tile,
-                         cv::COLOR_BGRA2RGB);
-            cv::copyMakeBorder(tile, padded, 0, tileSide - tile.rows, 0, tileSide - tile.cols, cv::BORDER_REPLICATE);
-            tiff.require(TIFFWriteTile(tiff.get(), padded.data, x, y, 0, 0) > 0);
-        }
+    tiff.set(TIFFTAG_SAMPLESPERPIXEL, layout.isGrey ? 1 : 3);
+    if (layout.isLossless) {
+        tiff.set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+        tiff.set(TIFFTAG_PHOTOMETRIC, layout.isGrey ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+        tiff.set(TIFFTAG_PREDICTOR, layout.isGrey ? PREDICTOR_NONE : PREDICTOR_HORIZONTAL);
+        tiff.set(TIFFTAG_ZIPQUALITY, 1);
+    } else {
+        tiff.set(TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
+        tiff.set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_YCBCR);
+        tiff.set(TIFFTAG_JPEGQUALITY, layout.jpegQuality);
+        tiff.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     }
-    tiff.require(TIFFWriteDirectory(tiff.get()) != 0);
+}
+
+std::vector<cv::Size> levelSizes(const PyramidLayout& layout)
+{
+    std::vector sizes{layout.size};
+    while (std::max(sizes.back().width, sizes.back().height) > 2 * layout.tileSide &&
+           std::min(sizes.back().width, sizes.back().height) > 1) {
+        sizes.push_back(sizes.back() / 2);
+    }
+    return sizes;
+}
+
+cv::Mat asTile(const cv::Mat& pixels, int side)
+{
+    cv::Mat samples = pixels;
+    if (pixels.channels() > 1) {
+        cv::cvtColor(pixels, samples, cv::COLOR_BGRA2RGB);
+    }
+    cv::Mat tile;
+    cv::copyMakeBorder(samples, tile, 0, side - pixels.rows, 0, side - pixels.cols, cv::BORDER_REPLICATE);
+    return tile;
 }
 
 } // namespace
 
+void writePyramidTiff(QIODevice& file, const PyramidLayout& layout, const TiffDescription& description,
+                      const std::function<cv::Mat(cv::Size, cv::Rect)>& pixelsOf, int threads, const JobControl& job)
+{
+    TiffFile tiff(file, layout.isBig ? "w8" : "w");
+    const int side = layout.tileSide;
+    const double allPixels = 4.0 / 3 * layout.size.width * layout.size.height;
+    double donePixels = 0;
+    for (const cv::Size size : levelSizes(layout)) {
+        describe(tiff, size, side, size == layout.size ? description : TiffDescription());
+        describeSamples(tiff, layout);
+        tiff.set(TIFFTAG_SUBFILETYPE, size == layout.size ? 0 : FILETYPE_REDUCEDIMAGE);
+        const int columns = (size.width - 1) / side + 1;
+        std::mutex writing;
+        parallelFor(TIFFNumberOfTiles(tiff.get()), threads, [&](std::size_t index) {
+            const cv::Point corner(static_cast<int>(index % columns) * side, static_cast<int>(index / columns) * side);
+            const cv::Mat tile =
+                asTile(pixelsOf(size, cv::Rect(corner, cv::Size(side, side)) & cv::Rect({}, size)), side);
+            const std::scoped_lock lock(writing);
+            tiff.require(TIFFWriteTile(tiff.get(), tile.data, corner.x, corner.y, 0, 0) > 0);
+            job.advance("Writing a large image", std::min(1.0, (donePixels += side * side) / allPixels));
+        });
+        tiff.require(TIFFWriteDirectory(tiff.get()) != 0);
+    }
+}
+
 QByteArray encodePyramidTiff(const Pixels& image, const TiffDescription& description, int tileSide)
 {
-    return encode([&](TiffFile& tiff) {
-        Pixels level = image;
-        describe(tiff, level.size(), tileSide, description);
-        writeJpegLevel(tiff, level, tileSide);
-        while (std::max(level.cols, level.rows) > 2 * tileSide && std::min(level.cols, level.rows) > 1) {
+    Pixels level = image;
+    const auto pixelsOf = [&](cv::Size size, cv::Rect area) -> cv::Mat {
+        if (level.size() != size) {
             Pixels half;
-            cv::resize(level, half, level.size() / 2, 0, 0, cv::INTER_AREA);
+            cv::resize(level, half, size, 0, 0, cv::INTER_AREA);
             level = half;
-            describe(tiff, level.size(), tileSide, {});
-            tiff.set(TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE);
-            writeJpegLevel(tiff, level, tileSide);
         }
-    });
+        return level(area);
+    };
+    QBuffer file;
+    file.open(QIODevice::ReadWrite);
+    // One thread, so that the same image always gives the same file.
+    writePyramidTiff(file, {.size = image.size(), .tileSide = tileSide}, description, pixelsOf, 1, {});
+    return file.data();
 }
 
 QByteArray encodeFloatTiff(cv::Size size, int tileSide, const TiffDescription& description, int threads,

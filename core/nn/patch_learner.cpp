@@ -14,12 +14,12 @@
 namespace histolens::nn {
 namespace {
 
-torch::Tensor toImages(std::span<const std::uint8_t> pixels)
+torch::Tensor toImages(std::span<const std::uint8_t> pixels, torch::Device device)
 {
     constexpr int side = InvariantLayout::windowPx;
     auto bytes = torch::empty({std::ssize(pixels)}, torch::kByte);
     std::ranges::copy(pixels, bytes.mutable_data_ptr<std::uint8_t>());
-    return bytes.view({-1, side, side, 3}).permute({0, 3, 1, 2}).contiguous().to(torch::kFloat).div_(255);
+    return bytes.to(device).view({-1, side, side, 3}).permute({0, 3, 1, 2}).contiguous().to(torch::kFloat).div_(255);
 }
 
 /// A linear warm-up, then a cosine down to zero.
@@ -48,6 +48,8 @@ std::vector<torch::optim::OptimizerParamGroup> decayGroups(const InvariantNet& n
 
 struct PatchLearner::State {
     Settings settings;
+    torch::Device device{settings.device};
+    /// On the CPU for every device, so that a seed means the same on each.
     at::Generator random = at::make_generator<at::CPUGeneratorImpl>(settings.seed);
     InvariantNet network{settings.layout, settings.normalisation, random};
     InvariantNet average{settings.layout, settings.normalisation, random};
@@ -58,6 +60,8 @@ struct PatchLearner::State {
 
 PatchLearner::PatchLearner(const Settings& settings) : m_state(new State{.settings = settings})
 {
+    m_state->network.to(m_state->device);
+    m_state->average.to(m_state->device);
     m_state->average.eval();
 }
 
@@ -70,8 +74,8 @@ double PatchLearner::learn(std::span<const std::uint8_t> pixels, std::span<const
     for (auto& group : state.optimiser.param_groups()) {
         group.options().set_lr(rate);
     }
-    const auto images = augment(toImages(pixels), {}, state.random).to(state.precision);
-    const auto targets = torch::tensor(at::IntArrayRef(labels.data(), labels.size()));
+    const auto images = augment(toImages(pixels, state.device), {}, state.random).to(state.precision);
+    const auto targets = torch::tensor(at::IntArrayRef(labels.data(), labels.size())).to(state.device);
     constexpr int noIgnoredClass = -100;
     const auto loss = torch::cross_entropy_loss(state.network.forward(images).flatten(1), targets, {},
                                                 at::Reduction::Mean, noIgnoredClass, state.settings.labelSmoothing);
@@ -93,7 +97,9 @@ double PatchLearner::learn(std::span<const std::uint8_t> pixels, std::span<const
 std::vector<float> PatchLearner::predict(std::span<const std::uint8_t> pixels)
 {
     const torch::NoGradGuard noGradients;
-    return toArray(m_state->average.forward(toImages(pixels).to(m_state->precision)).flatten(1).softmax(1)).values;
+    return toArray(
+               m_state->average.forward(toImages(pixels, m_state->device).to(m_state->precision)).flatten(1).softmax(1))
+        .values;
 }
 
 Weights PatchLearner::averagedWeights() const

@@ -20,6 +20,7 @@ public:
         double labelSmoothing = 0.1;
         bool bf16 = false;
         std::uint64_t seed = 0;
+        std::string device = "cpu"; ///< as LibTorch names it, such as "cuda"
     };
 
     explicit PatchLearner(const Settings& settings);

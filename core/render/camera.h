@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/geometry/to_qt.h"
 #include "core/slide/geometry.h"
 
 #include <QJsonObject>
@@ -7,25 +8,6 @@
 #include <optional>
 
 namespace histolens {
-
-inline QPointF toQt(Level0Point point)
-{
-    return {point.x, point.y};
-}
-
-inline QRectF toQt(const Level0Rect& rect)
-{
-    return {rect.x, rect.y, rect.width, rect.height};
-}
-
-inline QPolygonF toQt(const Level0Ring& ring)
-{
-    QPolygonF polygon;
-    for (const Level0Point& point : ring) {
-        polygon.append(toQt(point));
-    }
-    return polygon;
-}
 
 /// How a slide lies in a view. Screen lengths are logical pixels.
 struct Camera {
@@ -35,6 +17,8 @@ struct Camera {
     bool flipped = false;
 
     QTransform toScreen(QSizeF view) const;
+    /// The angle on the slide, in degrees, of lines that are level on the screen.
+    double levelAngle() const { return std::remainder(flipped ? rotation : -rotation, 90); }
     Level0Point slidePointAt(QPointF screen, QSizeF view) const;
 
     /// This camera moved so that `point` appears at `screen`.

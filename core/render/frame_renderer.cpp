@@ -160,9 +160,11 @@ QRegion renderFrame(QImage& frame, const QRegion& region, const Scene& scene)
         }
     }
     const auto bands = std::make_shared<Bands>(std::move(rects));
-    const auto work = [bands, pixels = viewAsPixels(frame), &scene] {
+    const ShapePainter shapes(scene.shapes, scene.slideToScreen, region.boundingRect() & frame.rect());
+    const auto work = [bands, pixels = viewAsPixels(frame), &scene, &shapes] {
         for (std::size_t index = bands->next++; index < bands->rects.size(); index = bands->next++) {
             bands->blurred[index] = renderBand(pixels, bands->rects[index], scene);
+            shapes.paint(pixels, bands->rects[index]);
             bands->done.count_down();
         }
     };

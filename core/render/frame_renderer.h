@@ -4,6 +4,7 @@
 #include "core/render/overlay_painter.h"
 #include "core/slide/slide.h"
 
+#include "core/render/shape_painter.h"
 #include <QRegion>
 
 namespace histolens {
@@ -16,6 +17,7 @@ struct Scene {
     const DisplayAdjuster& adjuster;
     OverlayPainter overlays;
     QColor surround;
+    ShapeLayer shapes;
 };
 
 /// A frame is drawn in chunks, so a tile can hold back the screen this far around itself.

@@ -3,6 +3,7 @@
 #include "core/image/stripes.h"
 #include "core/render/camera.h"
 
+#include "core/render/blend.h"
 #include <QPainter>
 #include <numeric>
 
@@ -10,21 +11,6 @@ namespace histolens {
 namespace {
 
 constexpr int hatchPeriod = 12; // in line widths
-
-QRgb premultiplied(QColor colour, double opacity)
-{
-    colour.setAlphaF(colour.alphaF() * static_cast<float>(opacity));
-    return qPremultiply(colour.rgba());
-}
-
-/// Lays a premultiplied colour over a pixel, two channels at a time.
-QRgb over(QRgb colour, QRgb pixel)
-{
-    const QRgb keep = 256 - (colour >> 24);
-    const QRgb redBlue = (((pixel & 0xff00ff) * keep) >> 8) & 0xff00ff;
-    const QRgb green = (((pixel & 0xff00) * keep) >> 8) & 0xff00;
-    return (colour + redBlue + green) | 0xff000000;
-}
 
 /// Paints a line along the inside of where `bytes` reach `threshold`. They have a margin of `width` around the target.
 void paintEdges(Pixels& target, const cv::Mat1b& bytes, uchar threshold, int width, QRgb colour)

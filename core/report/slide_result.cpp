@@ -1,5 +1,7 @@
 #include "core/report/slide_result.h"
 
+#include "core/annotation/candidate_shapes.h"
+#include "core/annotation/geojson.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/logit.h"
@@ -56,29 +58,10 @@ QByteArray detectionsCsv(const std::vector<Detection>& points)
 /// QuPath measures from the corner of a slide's bounds, so that is the origin of this file.
 QByteArray lesionsGeoJson(const std::vector<Candidate>& candidates, const Level0Rect& bounds)
 {
-    QJsonArray features;
-    for (const Candidate& candidate : candidates) {
-        QJsonArray rings;
-        for (const Level0Ring& ring : candidate.outline) {
-            QJsonArray points;
-            for (const Level0Point& point : ring) {
-                points.append(QJsonArray{point.x - bounds.x, point.y - bounds.y});
-            }
-            rings.append(points);
-        }
-        const QJsonObject properties{
-            {"objectType", "annotation"},
-            {"name", QString("Candidate %1").arg(features.size() + 1)},
-            {"classification", QJsonObject{{"name", "Tumour candidate"}, {"color", QJsonArray{0, 158, 115}}}},
-            {"measurements", QJsonObject{{"score", candidate.peak.score},
-                                         {"length_mm", candidate.lengthMm},
-                                         {"area_mm2", candidate.areaMm2},
-                                         {"excess", candidate.excess}}}};
-        features.append(QJsonObject{{"type", "Feature"},
-                                    {"geometry", QJsonObject{{"type", "Polygon"}, {"coordinates", rings}}},
-                                    {"properties", properties}});
-    }
-    return QJsonDocument({{"type", "FeatureCollection"}, {"features", features}}).toJson(QJsonDocument::Compact);
+    const QString className = "Tumour candidate";
+    ClassList classes;
+    classes.adopt(className, qRgb(0, 158, 115));
+    return geoJsonText(candidateShapes(candidates, className), classes, {.x = bounds.x, .y = bounds.y});
 }
 
 QJsonObject summarise(const Slide& slide, const Model& model, const SlideResult& result)

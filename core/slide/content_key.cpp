@@ -4,6 +4,7 @@
 
 #include <QCryptographicHash>
 #include <QFile>
+#include <QRegularExpression>
 
 namespace histolens {
 
@@ -28,6 +29,12 @@ QString contentKey(const Slide& slide)
         hash.addData(file.read(blockBytes));
     }
     return "1-" + hash.result().toHex().left(32);
+}
+
+bool isContentKey(const QString& text)
+{
+    static const QRegularExpression form(R"(\A\d+-[0-9a-f]{32}\z)");
+    return form.match(text).hasMatch();
 }
 
 } // namespace histolens

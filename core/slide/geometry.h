@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -22,6 +23,31 @@ struct Level0Rect {
     double width = 0;
     double height = 0;
 
+    static Level0Rect around(Level0Point centre, double reach)
+    {
+        return {.x = centre.x - reach, .y = centre.y - reach, .width = 2 * reach, .height = 2 * reach};
+    }
+
+    double right() const { return x + width; }
+    double bottom() const { return y + height; }
+    /// Edges count, so this holds for rectangles with no area too.
+    bool meets(const Level0Rect& other) const
+    {
+        return x <= other.right() && other.x <= right() && y <= other.bottom() && other.y <= bottom();
+    }
+    bool holds(const Level0Rect& other) const
+    {
+        return x <= other.x && other.right() <= right() && y <= other.y && other.bottom() <= bottom();
+    }
+    Level0Rect joinedWith(const Level0Rect& other) const
+    {
+        const double left = std::min(x, other.x);
+        const double top = std::min(y, other.y);
+        return {.x = left,
+                .y = top,
+                .width = std::max(right(), other.right()) - left,
+                .height = std::max(bottom(), other.bottom()) - top};
+    }
     Level0Point centre() const { return {.x = x + width / 2, .y = y + height / 2}; }
     bool operator==(const Level0Rect&) const = default;
 };

@@ -1,80 +1,85 @@
 #include "core/train/patch_set.h"
 
 #include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/image/image_file.h"
 #include "core/image/resample.h"
 #include "core/job/parallel.h"
 #include "core/nn/invariant_layout.h"
-
-#include <QDir>
+#include "core/slide/slide.h"
 #include <opencv2/imgproc.hpp>
 
 namespace histolens {
+
 namespace {
 
 constexpr int side = nn::InvariantLayout::windowPx;
-constexpr std::size_t patchBytes = std::size_t{side} * side * 3;
 constexpr qsizetype maxPatches = 400'000; // 11 GB; all of PatchCamelyon's training split has 262,144
-constexpr qsizetype maxClasses = 64;
 
-QStringList subfolders(const QString& folder)
+void cutRoi(const PatchFile& file, double downsample, const std::function<void(const Pixels&)>& keep)
 {
-    if (!QFileInfo(folder).isDir()) {
-        throw Error(folder, "there is no such folder");
+    constexpr double leastShare = 0.5;
+    const Slide image(file.path);
+    const cv::Size size = image.info().size();
+    const int step = std::max(1, cvRound(side * downsample));
+    if (std::max(size.width, size.height) <= 1.25 * step || std::min(size.width, size.height) < step) {
+        if (std::max(size.width, size.height) <= 1.25 * step || file.coverage >= leastShare) {
+            keep(centreWindow(readImage(file.path), downsample, side));
+        }
+        return;
     }
-    return QDir(folder).entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name);
+    const auto mask = file.mask.isEmpty() || file.coverage == 1 ? nullptr : std::make_unique<Slide>(file.mask);
+    if (!mask && file.coverage < 0.9) {
+        throw Error(file.path, "with no mask it is not known where its class lies; export masks, or smaller tiles");
+    }
+    for (int y = size.height % step / 2; y + step <= size.height; y += step) {
+        for (int x = size.width % step / 2; x + step <= size.width; x += step) {
+            const Level0Rect box{.x = 1.0 * x, .y = 1.0 * y, .width = 1.0 * step, .height = 1.0 * step};
+            cv::Mat1b values(step, step, file.maskValue);
+            if (mask) {
+                cv::extractChannel(mask->read(box, {step, step}).pixels, values, 0);
+            }
+            if (cv::countNonZero(values == file.maskValue) >= leastShare * step * step) {
+                const Region window = image.read(box, {side, side});
+                keep(window.unreadable.empty() ? window.pixels : throw Error(file.path, "the image is damaged"));
+            }
+        }
+    }
 }
 
 } // namespace
 
-QStringList findClasses(const QString& folder, const QString& positive)
-{
-    QStringList classes = subfolders(folder);
-    if (classes.size() < 2 || classes.size() > maxClasses) {
-        throw Error(folder, QString("it must hold one folder of images per class, 2 to %1 of them").arg(maxClasses));
-    }
-    const QStringList tumourNames = positive.isEmpty() ? QStringList{"1", "tumor", "tumour"} : QStringList{positive};
-    QStringList matches = classes;
-    matches.removeIf([&](const QString& name) { return !tumourNames.contains(name, Qt::CaseInsensitive); });
-    if (matches.size() != 1) {
-        throw Error(folder, "name the tumour class with --positive; the classes are " + classes.join(", "));
-    }
-    classes.move(classes.indexOf(matches.front()), classes.size() - 1);
-    return classes;
-}
-
-PatchSet::PatchSet(const QString& folder, const QStringList& classes, double downsample, int threads,
+PatchSet::PatchSet(const QString& folder, const PatchList& files, const QStringList& classes, double mpp, int threads,
                    const JobControl& job)
 {
-    QStringList paths;
-    for (const QString& name : subfolders(folder)) {
-        const qsizetype label = classes.indexOf(name, 0, Qt::CaseInsensitive);
-        if (label < 0) {
-            throw Error(QDir(folder).filePath(name), "this is not one of the classes " + classes.join(", "));
+    std::vector<std::vector<cv::Mat3b>> windows(files.size());
+    std::atomic<qsizetype> count = 0;
+    parallelFor(files.size(), threads, [&](std::size_t index) {
+        job.advance("Reading images", static_cast<double>(index) / static_cast<double>(files.size()));
+        const PatchFile& file = files[index];
+        const auto keep = [&](const Pixels& window) {
+            if (std::max(++count, std::ssize(files)) > maxPatches) {
+                throw Error(folder, QString("it holds more than the limit of %1 windows").arg(maxPatches));
+            }
+            throwIfCancelled(job.stop);
+            cv::cvtColor(window, windows[index].emplace_back(), cv::COLOR_BGRA2RGB);
+        };
+        if (!classes.contains(file.className, Qt::CaseInsensitive)) {
+            throw Error(file.path, "its class is not one of the classes " + classes.join(", "));
         }
-        paths += findFiles(QDir(folder).filePath(name), imageSuffixes());
-        m_labels.resize(paths.size(), label);
+        file.isRoi ? cutRoi(file, mpp / file.mpp, keep)
+                   : keep(centreWindow(readImage(file.path), mpp / file.mpp, side));
+    });
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const QString& name = files[index].className;
+        m_windows.insert(m_windows.end(), windows[index].begin(), windows[index].end());
+        m_labels.resize(m_windows.size(),
+                        classes.indexOf(name, 0, classes.contains(name) ? Qt::CaseSensitive : Qt::CaseInsensitive));
     }
     for (qsizetype label = 0; label < classes.size(); ++label) {
         if (std::ranges::find(m_labels, label) == m_labels.end()) {
-            throw Error(folder, QString("there are no images of class \"%1\"").arg(classes[label]));
+            throw Error(folder, "there are no images of class \"" + classes[label] + '"');
         }
     }
-    if (paths.size() > maxPatches) {
-        throw Error(folder, QString("it holds more than the limit of %1 images").arg(maxPatches));
-    }
-    m_pixels.resize(size() * patchBytes);
-    parallelFor(size(), threads, [&](std::size_t index) {
-        job.advance("Reading images", static_cast<double>(index) / static_cast<double>(size()));
-        const Pixels window = centreWindow(readImage(paths.at(static_cast<qsizetype>(index))), downsample, side);
-        cv::cvtColor(window, cv::Mat(side, side, CV_8UC3, &m_pixels[index * patchBytes]), cv::COLOR_BGRA2RGB);
-    });
-}
-
-std::span<const std::uint8_t> PatchSet::pixels(std::size_t first, std::size_t count) const
-{
-    return std::span(m_pixels).subspan(first * patchBytes, count * patchBytes);
 }
 
 } // namespace histolens

@@ -23,7 +23,11 @@ double validate(nn::PatchLearner& learner, const PatchSet& patches, std::int64_t
     for (std::size_t first = 0; first < patches.size(); first += batch) {
         throwIfCancelled(job.stop);
         const std::size_t count = std::min(batch, patches.size() - first);
-        const std::vector<float> probabilities = learner.predict(patches.pixels(first, count));
+        std::vector<std::uint8_t> pixels;
+        for (std::size_t i = 0; i < count; ++i) {
+            pixels.insert(pixels.end(), patches.pixels(first + i).begin(), patches.pixels(first + i).end());
+        }
+        const std::vector<float> probabilities = learner.predict(pixels);
         for (std::size_t i = 0; i < count; ++i) {
             cases.push_back({.score = probabilities[(i + 1) * classes - 1],
                              .positive = patches.labels()[first + i] == classes - 1});
@@ -46,6 +50,19 @@ double learnBatch(nn::PatchLearner& learner, const PatchSet& patches, BalancedSa
     return learner.learn(pixels, labels);
 }
 
+void requireOtherSlides(const PatchList& training, const PatchList& validation, const QString& folder)
+{
+    QSet<QString> slides;
+    for (const PatchFile& patch : training) {
+        slides.insert(patch.slide);
+    }
+    for (const PatchFile& patch : validation) {
+        if (!patch.slide.isEmpty() && slides.contains(patch.slide)) {
+            throw Error(folder, "slide " + patch.slide + " is also trained on, so it cannot validate the model");
+        }
+    }
+}
+
 bool trainsInBf16(Precision precision)
 {
     if (precision == Precision::Int8) {
@@ -60,20 +77,26 @@ Model trainDetector(const TrainOptions& options, const JobControl& job,
                     const std::function<void(const TrainingPoint&)>& onPoint)
 {
     const bool bf16 = trainsInBf16(options.precision);
+    PatchList files = listPatches(options.patches, options.mpp);
+    const QStringList classes = findClasses(options.patches, files, options.positive);
+    const double coarsest = std::ranges::max(files, {}, &PatchFile::mpp).mpp;
+    const PatchList validFiles =
+        options.valid.isEmpty() ? holdOutSlides(files, options.seed) : listPatches(options.valid, options.mpp);
+    requireOtherSlides(files, validFiles, options.valid);
     Model model{.name = QFileInfo(options.out).completeBaseName(),
                 .scope = options.scope,
                 .layout = options.layout,
-                .mpp = options.modelMpp.value_or(options.mpp),
+                .mpp = options.modelMpp.value_or(coarsest),
                 .labelledPx = options.labelledPx,
-                .classes = findClasses(options.patches, options.positive)};
+                .classes = classes};
     model.layout.classes = model.classes.size();
     requireWritable(options.out);
 
-    const double downsample = model.mpp / options.mpp;
-    const PatchSet patches(options.patches, model.classes, downsample, options.threads, job);
+    const PatchSet patches(options.patches, files, classes, model.mpp, options.threads, job);
     std::optional<PatchSet> valid;
-    if (!options.valid.isEmpty()) {
-        valid.emplace(options.valid, model.classes, downsample, options.threads, job);
+    if (!options.valid.isEmpty() || !validFiles.empty()) {
+        valid.emplace(options.valid.isEmpty() ? options.patches : options.valid, validFiles, classes, model.mpp,
+                      options.threads, job);
     }
     // No folder names: they can identify a patient, and models are passed on.
     model.provenance = {{"program", "Histolens " HISTOLENS_VERSION},

@@ -9,13 +9,15 @@
 namespace histolens {
 
 struct TrainOptions {
-    QString patches;  ///< one folder per class
-    QString valid;    ///< the same classes, from other slides; may be empty
+    QString patches;  ///< exported ROIs, or one folder per class
+    QString valid;    ///< the same classes, from other slides; if empty, a manifest's slides may be held out
     QString positive; ///< the tumour class, where its name does not say
     QString out;
-    QString scope; ///< see Model::scope
-    double mpp = 0;
-    std::optional<double> modelMpp;
+    QString scope;             ///< see Model::scope
+    std::optional<double> mpp; ///< of images whose scale no manifest gives
+
+    std::optional<double> modelMpp; ///< the coarsest of the images' if empty
+
     int labelledPx = nn::InvariantLayout::windowPx;
     nn::InvariantLayout layout;
     int steps = 16'000;

@@ -17,29 +17,44 @@ Database::Database(QString path) : m_path(std::move(path)), m_connection(QUuid::
 
 Database::~Database()
 {
+    m_prepared.clear();
     QSqlDatabase::removeDatabase(m_connection);
 }
 
 QList<QVariantList> Database::run(const QString& statement, const QVariantList& values)
 {
-    QSqlDatabase database = QSqlDatabase::database(m_connection, false);
-    if (!database.isOpen() && !database.open()) {
-        throw Error(m_path, "cannot be opened: " + database.lastError().databaseText());
+    QList<QVariantList> rows;
+    forEachRow(statement, values, [&](const QVariantList& row) { rows.append(row); });
+    return rows;
+}
+
+void Database::forEachRow(const QString& statement, const QVariantList& values,
+                          const std::function<void(const QVariantList&)>& visit)
+{
+    // Taken out while it runs, so that a failure leaves none half run.
+    std::shared_ptr<QSqlQuery> prepared = m_prepared.take(statement);
+    if (!prepared) {
+        QSqlDatabase database = QSqlDatabase::database(m_connection, false);
+        if (!database.isOpen() && !database.open()) {
+            throw Error(m_path, "cannot be opened: " + database.lastError().databaseText());
+        }
+        prepared = std::make_shared<QSqlQuery>(database);
+        prepared->setForwardOnly(true);
+        prepared->prepare(statement);
     }
-    QSqlQuery query(database);
-    query.setForwardOnly(true);
-    if (query.prepare(statement)) {
-        for (const QVariant& value : values) {
-            query.addBindValue(value);
+    QSqlQuery& query = *prepared;
+    if (!query.lastError().isValid()) {
+        for (int index = 0; const QVariant& value : values) {
+            query.bindValue(index++, value);
         }
         query.exec();
     }
-    QList<QVariantList> rows;
-    while (query.isActive() && query.next()) {
-        QVariantList& row = rows.emplace_back();
-        for (int column = 0; column < query.record().count(); ++column) {
-            row.append(query.value(column));
+    QVariantList row(query.isSelect() ? query.record().count() : 0);
+    while (!row.isEmpty() && query.next()) {
+        for (int column = 0; column < row.size(); ++column) {
+            row[column] = query.value(column);
         }
+        visit(row);
     }
     if (const QSqlError error = query.lastError(); error.isValid()) {
         constexpr int corrupt = 11;
@@ -49,12 +64,13 @@ QList<QVariantList> Database::run(const QString& statement, const QVariantList& 
         }
         throw Error(m_path, error.databaseText());
     }
-    return rows;
+    query.finish();
+    m_prepared.insert(statement, prepared);
 }
 
-void Database::transact(const std::function<void()>& work)
+void Database::transact(const std::function<void()>& work, Lock lock)
 {
-    run("BEGIN IMMEDIATE");
+    run(lock == Lock::AtOnce ? "BEGIN IMMEDIATE" : "BEGIN");
     try {
         work();
         run("COMMIT");

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/image/image_file.h"
+#include "core/slide/content_key.h"
 
 #include <QDirIterator>
 #include <QJsonDocument>
@@ -23,14 +24,7 @@ qint64 folderBytes(const QString& folder)
     return total;
 }
 
-/// A workspace can be any folder, so a folder here is ours to delete only if it is named like a content key.
-bool isContentKey(const QString& name)
-{
-    static const QRegularExpression form(R"(^\d+-[0-9a-f]{32}$)");
-    return form.match(name).hasMatch();
-}
-
-/// Least recently used first.
+/// Least recently used first. A workspace can be any folder, so only those named like a content key are ours.
 QStringList storedKeys(const QString& folder)
 {
     QStringList keys = QDir(folder).entryList(QDir::Dirs | QDir::NoSymLinks, QDir::Time | QDir::Reversed);

@@ -1,7 +1,8 @@
 #include "core/workspace/workspace.h"
 
 #include "core/base/files.h"
-#include "core/workspace/database.h"
+#include "core/slide/content_key.h"
+#include "core/workspace/workspace_database.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -12,24 +13,7 @@
 namespace histolens {
 namespace {
 
-constexpr int schemaVersion = 1;
 constexpr int backupsKept = 14;
-constexpr qint64 maxBackupBytes = qint64{2} << 30;
-
-void createSchema(Database& database)
-{
-    database.run("CREATE TABLE slides (key TEXT PRIMARY KEY, path TEXT NOT NULL, width INTEGER NOT NULL,"
-                 " height INTEGER NOT NULL, opened_ms INTEGER NOT NULL, view TEXT, mpp_x REAL, mpp_y REAL)");
-    database.run("CREATE TABLE area_edits (id INTEGER PRIMARY KEY, slide TEXT NOT NULL, include INTEGER NOT NULL,"
-                 " outline TEXT NOT NULL)");
-    database.run("CREATE INDEX area_edits_by_slide ON area_edits (slide)");
-    database.run(QString("PRAGMA user_version = %1").arg(schemaVersion));
-}
-
-int versionOf(Database& database)
-{
-    return database.run("PRAGMA user_version").at(0).at(0).toInt();
-}
 
 void requireSound(Database& database, const QString& path)
 {
@@ -38,21 +22,6 @@ void requireSound(Database& database, const QString& path)
     }
 }
 
-/// A connection to a workspace of today's version. Anything else is left as it is, for `prepare` or `restore`.
-class WorkspaceDatabase : public Database {
-public:
-    explicit WorkspaceDatabase(const QString& path) : Database(path)
-    {
-        const int version = versionOf(*this);
-        if (version > schemaVersion) {
-            throw Error(path, "this workspace needs a newer version of Histolens");
-        }
-        if (version == 0) {
-            throw DamagedDatabase(path, "the workspace is empty or missing");
-        }
-    }
-};
-
 QString jsonText(const QJsonValue& value)
 {
     return QString::fromUtf8(value.toJson(QJsonValue::JsonFormat::Compact));
@@ -60,32 +29,28 @@ QString jsonText(const QJsonValue& value)
 
 QString outlineText(const Level0Ring& outline)
 {
-    QJsonArray points;
-    for (const Level0Point& point : outline) {
-        points.append(QJsonArray{point.x, point.y});
-    }
-    return jsonText(points);
+    return jsonText(toJson(outline));
 }
 
 std::vector<SlideRecord> selectSlides(Database& database, const QString& clause, const QVariantList& values = {})
 {
     std::vector<SlideRecord> records;
-    for (const QVariantList& row :
-         database.run("SELECT key, path, width, height, view, mpp_x, mpp_y FROM slides " + clause, values)) {
+    for (const QVariantList& row : database.run("SELECT key, path, width, height, view, mpp_x, mpp_y,"
+                                                " EXISTS (SELECT 1 FROM shapes WHERE slide = key) FROM slides " +
+                                                    clause,
+                                                values)) {
         SlideRecord record{.key = row[0].toString(),
                            .path = row[1].toString(),
                            .size = {row[2].toInt(), row[3].toInt()},
-                           .view = QJsonDocument::fromJson(row[4].toByteArray()).object()};
+                           .view = QJsonDocument::fromJson(row[4].toByteArray()).object(),
+                           .hasShapes = row[7].toBool()};
         if (!row[5].isNull()) {
             record.calibration = {.x = row[5].toDouble(), .y = row[6].toDouble()};
         }
         for (const QVariantList& edit :
              database.run("SELECT include, outline FROM area_edits WHERE slide = ? ORDER BY id", {record.key})) {
-            Level0Ring outline;
-            for (const auto point : QJsonDocument::fromJson(edit[1].toByteArray()).array()) {
-                outline.push_back({.x = point.toArray().at(0).toDouble(), .y = point.toArray().at(1).toDouble()});
-            }
-            record.edits.push_back({.include = edit[0].toBool(), .outline = std::move(outline)});
+            record.edits.push_back({.include = edit[0].toBool(),
+                                    .outline = ringFromJson(QJsonDocument::fromJson(edit[1].toByteArray()).array())});
         }
         records.push_back(std::move(record));
     }
@@ -97,20 +62,26 @@ void eraseSlide(const QString& path, const QString& key)
     WorkspaceDatabase database(path);
     database.run("PRAGMA secure_delete = ON"); // the path can name a patient
     database.transact([&] {
-        database.run("DELETE FROM area_edits WHERE slide = ?", {key});
+        for (const char* table : {"area_edits", "shapes", "shape_versions"}) {
+            database.run(QString("DELETE FROM %1 WHERE slide = ?").arg(table), {key});
+        }
         database.run("DELETE FROM slides WHERE key = ?", {key});
     });
 }
 
-/// Work must not vanish unnoticed because another running copy removed its slide.
-void requireOneChange(const QList<QVariantList>& changed, const QString& path)
+ClassList selectClasses(Database& database)
 {
-    if (changed.isEmpty()) {
-        throw Error(path, "the slide is no longer in this workspace; open it again");
-    }
+    const QList<QVariantList> rows = database.run("SELECT value FROM settings WHERE name = 'classes'");
+    return rows.isEmpty() ? ClassList::defaults()
+                          : ClassList::fromJson(QJsonDocument::fromJson(rows[0][0].toByteArray()).array());
 }
 
 } // namespace
+
+QString SlideRecord::name() const
+{
+    return path.isEmpty() ? "Slide " + slideCode(key) : QFileInfo(path).fileName();
+}
 
 Workspace::Workspace(const QString& folder) : m_folder(QDir::cleanPath(QDir(folder).absolutePath())) {}
 
@@ -129,9 +100,9 @@ void Workspace::prepare() const
     makeFolder(m_folder);
     Database fresh(databasePath());
     // An empty database beside backups has lost its content, and must not pass for a new one.
-    if (versionOf(fresh) == 0 && backups().isEmpty()) {
+    if (schemaVersionOf(fresh) == 0 && backups().isEmpty()) {
         fresh.transact([&] {
-            if (versionOf(fresh) == 0) {
+            if (schemaVersionOf(fresh) == 0) {
                 createSchema(fresh);
             }
         });
@@ -154,6 +125,14 @@ SlideRecord Workspace::remember(const QString& key, const QString& path, cv::Siz
     return record;
 }
 
+SlideRecord Workspace::expect(const QString& key, cv::Size size) const
+{
+    WorkspaceDatabase database(databasePath());
+    database.run("INSERT OR IGNORE INTO slides (key, path, width, height, opened_ms) VALUES (?, '', ?, ?, 0)",
+                 {key, size.width, size.height});
+    return selectSlides(database, "WHERE key = ?", {key}).at(0);
+}
+
 std::vector<SlideRecord> Workspace::slides() const
 {
     WorkspaceDatabase database(databasePath());
@@ -169,17 +148,20 @@ void Workspace::saveCalibration(const QString& key, std::optional<Mpp> mpp) cons
 {
     const QVariantList values{mpp ? QVariant(mpp->x) : QVariant(), mpp ? QVariant(mpp->y) : QVariant(), key};
     WorkspaceDatabase database(databasePath());
-    requireOneChange(database.run("UPDATE slides SET mpp_x = ?, mpp_y = ? WHERE key = ? RETURNING key", values),
-                     databasePath());
+    database.transact([&] {
+        requireSlide(database, key);
+        database.run("UPDATE slides SET mpp_x = ?, mpp_y = ? WHERE key = ?", values);
+    });
 }
 
 void Workspace::addEdit(const QString& key, const AreaEdit& edit) const
 {
     WorkspaceDatabase database(databasePath());
-    requireOneChange(database.run("INSERT INTO area_edits (slide, include, outline)"
-                                  " SELECT key, ?, ? FROM slides WHERE key = ? RETURNING id",
-                                  {edit.include, outlineText(edit.outline), key}),
-                     databasePath());
+    database.transact([&] {
+        requireSlide(database, key);
+        database.run("INSERT INTO area_edits (slide, include, outline) VALUES (?, ?, ?)",
+                     {key, edit.include, outlineText(edit.outline)});
+    });
 }
 
 void Workspace::removeEdit(const QString& key, const AreaEdit& edit) const
@@ -201,18 +183,40 @@ std::vector<SlideRecord> Workspace::workThatFits(const SlideRecord& slide) const
 
 SlideRecord Workspace::mergeWork(const SlideRecord& slide, const SlideRecord& other) const
 {
-    SlideRecord merged = remember(slide.key, slide.path, slide.size);
+    return addWork(remember(slide.key, slide.path, slide.size), other);
+}
+
+SlideRecord Workspace::addWork(SlideRecord slide, const SlideRecord& other) const
+{
     if (other.calibration) {
-        merged.calibration = other.calibration;
-        saveCalibration(merged.key, merged.calibration);
+        slide.calibration = other.calibration;
+        saveCalibration(slide.key, slide.calibration);
     }
     for (const AreaEdit& edit : other.edits) {
-        if (std::ranges::find(merged.edits, edit) == merged.edits.end()) {
-            addEdit(merged.key, edit);
-            merged.edits.push_back(edit);
+        if (std::ranges::find(slide.edits, edit) == slide.edits.end()) {
+            addEdit(slide.key, edit);
+            slide.edits.push_back(edit);
         }
     }
-    return merged;
+    return slide;
+}
+
+ClassList Workspace::classes() const
+{
+    WorkspaceDatabase database(databasePath());
+    return selectClasses(database);
+}
+
+ClassList Workspace::changeClasses(const std::function<void(ClassList&)>& change) const
+{
+    WorkspaceDatabase database(databasePath());
+    ClassList classes;
+    database.transact([&] {
+        classes = selectClasses(database);
+        change(classes);
+        database.run("REPLACE INTO settings VALUES ('classes', ?)", {jsonText(classes.toJson())});
+    });
+    return classes;
 }
 
 void Workspace::forget(const QString& key) const
@@ -235,8 +239,7 @@ void Workspace::backUp() const
         throw Error(folder, "no backup can be written: " + scratch.errorString());
     }
     database.run("VACUUM INTO ?", {scratch.filePath("copy")});
-    writeFile(folder + '/' + QDate::currentDate().toString(Qt::ISODate) + ".sqlite",
-              readFile(scratch.filePath("copy"), maxBackupBytes));
+    copyFile(scratch.filePath("copy"), folder + '/' + QDate::currentDate().toString(Qt::ISODate) + ".sqlite");
     for (const QString& old : backups().mid(backupsKept)) {
         QFile::remove(old);
     }
@@ -265,7 +268,7 @@ void Workspace::restore(const QString& backup) const
         Database fresh(databasePath());
         fresh.transact([&] { createSchema(fresh); });
     } else {
-        writeFile(databasePath(), readFile(backup, maxBackupBytes));
+        copyFile(backup, databasePath());
     }
 }
 

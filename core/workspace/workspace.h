@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/annotation/shape_class.h"
 #include "core/detect/scan_area.h"
 #include "core/workspace/result_store.h"
 
@@ -10,13 +11,17 @@ namespace histolens {
 /// What a workspace holds about one slide.
 struct SlideRecord {
     QString key;  ///< see contentKey
-    QString path; ///< where it was last opened
+    QString path; ///< where it was last opened; empty if its work came in a hand-over and it never was
     cv::Size size;
     QJsonObject view;
     std::optional<Mpp> calibration;
     std::vector<AreaEdit> edits;
 
-    bool hasWork() const { return calibration || !edits.empty(); }
+    bool hasShapes = false; ///< even if all are deleted
+
+    bool hasWork() const { return calibration || !edits.empty() || hasShapes; }
+    /// Its file's name, or else its code.
+    QString name() const;
 };
 
 /// A project: a folder with the user's work in SQLite, dated backups of that, and cached results.
@@ -27,6 +32,7 @@ public:
     explicit Workspace(const QString& folder);
 
     const QString& folder() const { return m_folder; }
+    QString databasePath() const;
     ResultStore results() const;
 
     /// Creates the workspace or checks it. Throws DamagedDatabase if it needs restoring.
@@ -35,6 +41,8 @@ public:
     /// Notes that a slide was opened just now, and returns what is known of it.
     SlideRecord remember(const QString& key, const QString& path, cv::Size size) const;
 
+    /// Makes room for work on a slide that may never have been opened here, and returns what is known of it.
+    SlideRecord expect(const QString& key, cv::Size size) const;
     /// Most recently opened first.
     std::vector<SlideRecord> slides() const;
 
@@ -48,6 +56,13 @@ public:
 
     /// Remembers `slide`, adds whatever of `other`'s work it lacks, and returns what it then has.
     SlideRecord mergeWork(const SlideRecord& slide, const SlideRecord& other) const;
+    /// Adds the scale of `other`, and those of its scan regions that `slide` lacks.
+    SlideRecord addWork(SlideRecord slide, const SlideRecord& other) const;
+
+    ClassList classes() const;
+    /// Changes the list as it is stored, so that no other running copy's change is lost, and returns it.
+    ClassList changeClasses(const std::function<void(ClassList&)>& change) const;
+
     /// Removes all that is stored about a slide, from the backups too. The slide's own file is not touched.
     void forget(const QString& key) const;
 
@@ -61,8 +76,6 @@ public:
     void restore(const QString& backup) const;
 
 private:
-    QString databasePath() const;
-
     QString m_folder;
 };
 

@@ -105,12 +105,9 @@ private Q_SLOTS:
             region(15, 15) = 255;
             cv::floodFill(region, {15, 15}, 1);
             region = region == 1;
-            double area = 0;
-            for (double sign = 1; const auto& ring : traceOutline(region)) {
-                RC_ASSERT(ring.size() >= 4U && ring.front() == ring.back());
-                area += std::exchange(sign, -1) * cv::contourArea(std::vector<cv::Point2f>(ring.begin(), ring.end()));
-            }
-            RC_ASSERT(std::abs(area - cv::countNonZero(region)) <= 3 + 0.15 * cv::countNonZero(region));
+            const Geometry outline = traceOutline(region);
+            RC_ASSERT(outline.parts().size() == 1U);
+            RC_ASSERT(std::abs(outline.area() - cv::countNonZero(region)) <= 3 + 0.15 * cv::countNonZero(region));
         }));
     }
 

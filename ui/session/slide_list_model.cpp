@@ -59,7 +59,9 @@ void SlideListModel::showRecent()
             }
             QList<Row> rows;
             for (const SlideRecord& record : records) {
-                rows.append({.path = record.path, .details = known.value(record.key, {.key = record.key})});
+                if (!record.path.isEmpty()) {
+                    rows.append({.path = record.path, .details = known.value(record.key, {.key = record.key})});
+                }
             }
             setRows(std::move(rows));
         });

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QString>
+
+namespace histolens {
+
+/// The content of a gzip file, or of the one file in a zip archive. Throws Error, also past `maxBytes`.
+QByteArray readPackedFile(const QString& path, qint64 maxBytes);
+
+} // namespace histolens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QStringList>
+
+namespace histolens {
+
+/// A line of a comma-separated file. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+QByteArray csvLine(const QStringList& fields);
+
+/// A CSV file with a header, also as a spreadsheet saves it: with semicolons or tabs, and title or empty rows.
+class Table {
+public:
+    /// The header is the first row that has all of the `required` columns, in any letter case. Throws Error.
+    Table(QString path, const QStringList& required);
+
+    qsizetype rowCount() const { return m_rows.size(); }
+    /// Without the apostrophe of `csvLine`. Empty if there is no such column.
+    QString text(qsizetype row, const QString& column) const;
+    /// Empty for an empty cell. Throws Error for anything else that is not a number from `least` to `most`.
+    std::optional<double> number(qsizetype row, const QString& column, double least, double most) const;
+    /// Throws Error, naming the file and the row's line.
+    [[noreturn]] void fail(qsizetype row, const QString& cause) const;
+
+    const QStringList& header() const { return m_header; }
+    const QStringList& fields(qsizetype row) const { return m_rows.at(row).fields; }
+
+private:
+    struct Row {
+        qsizetype line = 0;
+        QStringList fields;
+    };
+
+    QList<Row> parse(QStringView content, QChar separator, qsizetype mostRows) const;
+
+    QString m_path;
+    QStringList m_header; ///< in lower case
+    QList<Row> m_rows;
+};
+
+} // namespace histolens
