@@ -67,20 +67,7 @@ int ShapePainter::marginOf(Form form) const
     return static_cast<int>(beyond + m_layer.deviceScale * (form == Form::Arrow ? arrowHead + 4 : 4));
 }
 
-std::vector<qsizetype> ShapePainter::positionsAbove(int leastPx) const
-{
-    std::vector<qsizetype> positions;
-    for (const std::vector<Placed>& row : m_rows) {
-        for (const auto& [box, position] : row) {
-            if (std::max(box.width(), box.height()) >= leastPx || !m_layer.picture.sketches()[position].hasCorners) {
-                positions.push_back(position);
-            }
-        }
-    }
-    std::ranges::sort(positions);
-    positions.erase(std::ranges::unique(positions).begin(), positions.end());
-    return positions;
-}
+
 
 void ShapePainter::paint(Pixels screen, const QRect& area) const
 {

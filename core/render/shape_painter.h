@@ -30,8 +30,7 @@ public:
 
     /// Threads may paint different areas at once.
     void paint(Pixels screen, const QRect& area) const;
-    /// The positions of the shapes that may show, and have at least this size.
-    std::vector<qsizetype> positionsAbove(int leastPx) const;
+    
 
 private:
     struct Placed {

@@ -17,7 +17,8 @@ struct Sketch {
     std::int32_t classIndex = -1; ///< -1 for a deleted shape
     Form form = Form::Polygon;
     bool isDashed = false;
-    bool hasCorners = false;
+    bool isLabelled = false;
+bool hasCorners = false;
     /// The outline's outermost points in eight directions, from -127 to 127 across the box.
     std::array<std::array<std::int8_t, 2>, corners> outline{};
 };
@@ -31,7 +32,9 @@ public:
     const ShapeSet& shapes() const { return m_shapes; }
     /// In the order of the shapes.
     const QList<Sketch>& sketches() const { return m_sketches; }
-    const QStringList& classNames() const { return m_classNames; }
+    /// The positions of the shapes that have a name or are in dispute.
+const QList<qsizetype>& labelled() const { return m_labelled; }
+const QStringList& classNames() const { return m_classNames; }
     qsizetype countOf(const QString& className) const { return m_counts.value(m_classIndices.value(className, -1)); }
     qsizetype count() const;
     qsizetype pointCount() const { return m_pointCount; }
@@ -41,7 +44,8 @@ private:
 
     ShapeSet m_shapes;
     QList<Sketch> m_sketches;
-    QStringList m_classNames;
+    QList<qsizetype> m_labelled;
+QStringList m_classNames;
     QHash<QString, int> m_classIndices;
     QList<qsizetype> m_counts;
     qsizetype m_pointCount = 0;

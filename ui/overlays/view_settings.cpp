@@ -8,10 +8,13 @@ namespace histolens {
 ViewSettings::ViewSettings()
 {
     m_options.colours = preferences::colourMap.get() == 0 ? ColourMap::Viridis : ColourMap::Cividis;
-    addLayer({.id = layers::heatmap, .name = "Heatmap", .opacity = OverlayStyle().heatOpacity});
+    m_options.brushPx = std::clamp(preferences::brushPx.get(), leastBrushPx, mostBrushPx);
+m_options.boxSide = std::max(1.0, preferences::boxSide.get());
+addLayer({.id = layers::heatmap, .name = "Heatmap", .opacity = OverlayStyle().heatOpacity});
     addLayer({.id = layers::contours, .name = "Contours"});
     addLayer({.id = layers::points, .name = "NMS points"});
     addLayer({.id = layers::mask, .name = "Tissue mask", .isVisible = false, .opacity = 0.8});
+addLayer({.id = layers::annotations, .name = "Annotations"});
 }
 
 void ViewSettings::addLayer(Layer layer)
@@ -40,6 +43,9 @@ void ViewSettings::setVisible(const QString& id, bool isVisible)
     m_options.hidesAll = m_options.hidesAll && !isVisible;
     Q_EMIT changed();
 }
+
+void ViewSettings::reveal(const QString& id)
+{ setOpacity(id, layer(id).opacity > 0 ? layer(id).opacity : 1); setVisible(id, true); }
 
 void ViewSettings::setOpacity(const QString& id, double opacity)
 {
@@ -73,9 +79,9 @@ void ViewSettings::setAdjustment(const DisplayAdjustment& adjustment)
 
 void ViewSettings::announce()
 {
-    if (const int colours = static_cast<int>(m_options.colours); preferences::colourMap.get() != colours) {
-        preferences::colourMap.set(colours);
-    }
+    preferences::colourMap.set(static_cast<int>(m_options.colours));
+preferences::brushPx.set(m_options.brushPx);
+preferences::boxSide.set(m_options.boxSide);
     Q_EMIT changed();
 }
 

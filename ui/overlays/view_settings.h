@@ -21,6 +21,7 @@ constexpr auto heatmap = "heatmap";
 constexpr auto contours = "contours";
 constexpr auto points = "points";
 constexpr auto mask = "mask";
+constexpr auto annotations = "annotations";
 
 } // namespace layers
 
@@ -29,11 +30,18 @@ class ViewSettings : public QObject {
     Q_OBJECT
 
 public:
-    struct Options {
+    static constexpr int leastBrushPx = 4;
+static constexpr int mostBrushPx = 300;
+
+struct Options {
         bool hidesAll = false;
         bool outlineOnly = false;
         bool showsRaw = false;
         ColourMap colours = ColourMap::Viridis;
+bool fillsShapes = false; bool showsNames = true;
+int brushPx = 0; ///< its width on the screen
+double boxSide = 0; ///< in µm, or in pixels on a slide with no scale
+
         bool operator==(const Options&) const = default;
     };
 
@@ -45,7 +53,9 @@ public:
     const Layer& layer(const QString& id) const;
     /// Showing a layer also ends "hide all".
     void setVisible(const QString& id, bool isVisible);
-    void setOpacity(const QString& id, double opacity);
+    /// Also raises an opacity that is too low to see.
+void reveal(const QString& id);
+void setOpacity(const QString& id, double opacity);
     /// Zero for a layer that is hidden in any way.
     double shownOpacity(const QString& id) const;
 

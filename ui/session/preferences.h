@@ -30,6 +30,10 @@ inline const Preference<bool> showOverview{.key = "showOverview", .fallback = tr
 inline const Preference<int> theme{.key = "theme"};
 inline const Preference<int> colourMap{.key = "colourMap"};
 inline const Preference<qint64> resultLimitBytes{.key = "resultLimitBytes", .fallback = ResultStore::defaultLimitBytes};
+inline const Preference<int> brushPx{.key = "brushPx", .fallback = 40};
+inline const Preference<double> boxSide{.key = "boxSide", .fallback = 250};
+// NOLINTNEXTLINE(*-throwing-static-initialization)
+inline const Preference<QString> author{.key = "author", .fallback = qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME"))};
 inline const Preference<QString> lastWorkspace{.key = "lastWorkspace"};
 inline const Preference<QByteArray> windowGeometry{.key = "windowGeometry"};
 inline const Preference<QByteArray> windowState{.key = "windowState"};

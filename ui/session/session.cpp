@@ -5,6 +5,7 @@
 
 #include <QFileInfo>
 #include <QPointer>
+#include "ui/session/shape_exchange.h"
 
 namespace histolens {
 
@@ -31,6 +32,7 @@ void Session::enterWorkspace()
         workspace.prepare();
         workspace.backUp();
     });
+m_classes.reset();
 }
 
 void Session::leaveWorkspace()
@@ -116,7 +118,9 @@ SlideDocument& Session::adopt(OpenedSlide opened, SlideRecord record)
     };
     connect(&added, &SlideDocument::changed, this, closeIfIdle, Qt::QueuedConnection);
     trimResults(preferences::resultLimitBytes.get());
-    offerEarlierWork(added);
+    connect(&added.shapes(), &ShapeEditor::savingFailed, this, [this, &added](const QString& reason) { Q_EMIT savingFailed(&added, reason); });
+offerEarlierWork(added);
+offerAnnotations(added);
     return added;
 }
 
@@ -126,10 +130,28 @@ SlideDocument* Session::document(const QString& key) const
     return found == m_documents.end() ? nullptr : found->get();
 }
 
+std::vector<SlideDocument*> Session::finishEdits()
+{
+std::vector<SlideDocument*> unsaved;
+for (const auto& document : m_documents) {
+if (!document->shapes().isSaved()) { document->shapes().refresh(); }
+document->shapes().finish();
+if (!document->shapes().isSaved()) { unsaved.push_back(document.get()); }
+}
+return unsaved;
+}
+
+void Session::refreshWork()
+{
+m_classes.reload();
+for (const auto& document : m_documents) { document->shapes().refresh(); }
+}
+
 void Session::close(SlideDocument* document)
 {
-    Q_EMIT aboutToClose(document);
-    std::erase_if(m_documents, [&](const auto& one) { return one.get() == document; });
+Q_EMIT aboutToClose(document);
+document->shapes().finish();
+std::erase_if(m_documents, [&](const auto& one) { return one.get() == document; });
 }
 
 void Session::forget(const QString& key)

@@ -4,12 +4,13 @@
 #include "ui/session/session.h"
 
 #include <QFileInfo>
+#include "core/annotation/merge.h"
 
 namespace histolens {
 
 SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord record)
     : m_session(session), m_opened(std::move(opened)), m_record(std::move(record)),
-      m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this)
+      m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this), m_shapes(session, m_record.key)
 {
     // A threshold means nothing for another model.
     if (const QJsonObject saved = m_record.view["findings"].toObject(); saved["model"] == session.model()->sha256) {
@@ -20,6 +21,7 @@ SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord r
     m_saveTimer.setInterval(1000);
     connect(&m_saveTimer, &QTimer::timeout, this, &SlideDocument::saveView);
     connect(&m_scan, &SlideScan::changed, this, &SlideDocument::changed);
+connect(&m_shapes, &ShapeEditor::changed, this, &SlideDocument::changed);
     applyWork();
 }
 
@@ -75,7 +77,13 @@ void SlideDocument::setCalibration(std::optional<Mpp> mpp)
     applyWork();
 }
 
+void SlideDocument::noteImport(const QString& stamp)
+{ m_record.view["imports"] = imports() << stamp; saveView(); }
+
 void SlideDocument::addEdit(const AreaEdit& edit)
+{ m_shapes.perform("Scan Region", [this, edit] { storeEdit(edit); }, [this, edit] { dropEdit(edit); }); }
+
+void SlideDocument::storeEdit(const AreaEdit& edit)
 {
     m_record.edits.push_back(edit);
     m_session.store().run([key = key(), edit](const Workspace& workspace) { workspace.addEdit(key, edit); });
@@ -84,25 +92,21 @@ void SlideDocument::addEdit(const AreaEdit& edit)
 
 void SlideDocument::removeLastEdit()
 {
-    if (!m_record.edits.empty()) {
-        m_session.store().run([key = key(), edit = m_record.edits.back()](const Workspace& workspace) {
-            workspace.removeEdit(key, edit);
-        });
-        m_record.edits.pop_back();
-        applyWork();
-    }
-}
+    if (!m_record.edits.empty()) { const AreaEdit edit = m_record.edits.back();
+m_shapes.perform("Remove Scan Region", [this, edit] { dropEdit(edit); }, [this, edit] { storeEdit(edit); }); } }
+
+void SlideDocument::dropEdit(const AreaEdit& edit)
+{ m_session.store().run([key = key(), edit](const Workspace& workspace) { workspace.removeEdit(key, edit); });
+std::erase(m_record.edits, edit); applyWork(); }
 
 void SlideDocument::mergeWork(const SlideRecord& other)
 {
     m_session.store()
         .run([slide = m_record, other](const Workspace& workspace) { return workspace.mergeWork(slide, other); })
-        .then(this, [this](const SlideRecord& merged) {
-            if (!merged.key.isEmpty()) {
-                m_record.calibration = merged.calibration;
-                m_record.edits = merged.edits;
-                applyWork();
-            }
+        .then(this, [this, from = other.key](const SlideRecord& merged) { if (merged.key.isEmpty()) { return; }
+m_record.calibration = merged.calibration; m_record.edits = merged.edits; applyWork();
+m_shapes.edit("Attach Earlier Work", [from, isOwn = from == key(), workspace = m_session.workspace()](const ShapeBook& book, const JobControl&) {
+return isOwn ? Edit() : importEdit(book.shapes(), storedShapes(workspace, from).existing()); });
         });
 }
 

@@ -6,6 +6,8 @@
 #include "ui/session/slide_scan.h"
 
 #include <QTimer>
+#include "ui/session/shape_editor.h"
+#include <QJsonArray>
 
 namespace histolens {
 
@@ -19,7 +21,8 @@ public:
     SlideDocument(Session& session, OpenedSlide opened, SlideRecord record);
     ~SlideDocument() override;
 
-    const OpenedSlide& opened() const { return m_opened; }
+    Session& session() const { return m_session; }
+const OpenedSlide& opened() const { return m_opened; }
     const Slide& slide() const { return *m_opened.slide; }
     const SlideRecord& record() const { return m_record; }
     const QString& key() const { return m_record.key; }
@@ -30,22 +33,30 @@ public:
     SlideScan& scan() { return m_scan; }
     const SlideScan& scan() const { return m_scan; }
 
-    std::optional<Camera> lastCamera() const;
+    ShapeEditor& shapes() { return m_shapes; }
+const ShapeEditor& shapes() const { return m_shapes; }
+
+std::optional<Camera> lastCamera() const;
     void noteCamera(const Camera& camera);
     const FindingSettings& findingSettings() const { return m_findingSettings; }
     void setFindingSettings(const FindingSettings& settings);
 
     /// Empty returns to the scale that the file states.
     void setCalibration(std::optional<Mpp> mpp);
-    void addEdit(const AreaEdit& edit);
+    // These two can be undone.
+void addEdit(const AreaEdit& edit);
     void removeLastEdit();
     /// Takes over whatever of another record's work this slide lacks.
     void mergeWork(const SlideRecord& other);
 
-    /// Views report when they start (1) and stop (-1) showing it.
+    /// The stamps of the annotation files that were imported.
+QJsonArray imports() const { return m_record.view["imports"].toArray(); }
+void noteImport(const QString& stamp);
+
+/// Views report when they start (1) and stop (-1) showing it.
     void countView(int change);
     bool isShown() const { return m_views > 0; }
-    bool isIdle() const { return !isShown() && !m_scan.isBusy(); }
+    bool isIdle() const { return !isShown() && !m_scan.isBusy() && !m_shapes.isBusy() && m_shapes.isSaved(); }
 
 Q_SIGNALS:
     /// Anything about it changed, including its scan.
@@ -53,6 +64,8 @@ Q_SIGNALS:
 
 private:
     void applyWork();
+void storeEdit(const AreaEdit& edit);
+void dropEdit(const AreaEdit& edit);
     void saveView();
 
     Session& m_session;
@@ -63,6 +76,7 @@ private:
     int m_views = 0;
     QTimer m_saveTimer;
     SlideScan m_scan;
+ShapeEditor m_shapes;
 };
 
 } // namespace histolens

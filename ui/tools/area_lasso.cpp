@@ -6,15 +6,12 @@
 
 namespace histolens {
 
-void AreaLasso::extend(Level0Point point, double zoom)
-{
-    constexpr double leastStepPx = 4;
-    if (QLineF(toQt(m_edit.outline.back()), toQt(point)).length() * zoom >= leastStepPx) {
-        m_edit.outline.push_back(point);
+void AreaLasso::extend(const Pointer& pointer)
+{ if (pointer.screenDistanceTo(m_edit.outline.back()) >= leastDragPx) { m_edit.outline.push_back(pointer.place);
     }
 }
 
-void AreaLasso::finish()
+void AreaLasso::finish(const Pointer& /*pointer*/)
 {
     if (m_edit.outline.size() >= 3) {
         m_document.addEdit(m_edit);

@@ -9,9 +9,9 @@ class AreaLasso : public Tool {
 public:
     AreaLasso(SlideDocument& document, bool include) : m_document(document), m_edit{.include = include} {}
 
-    void begin(Level0Point point) override { m_edit.outline = {point}; }
-    void extend(Level0Point point, double zoom) override;
-    void finish() override;
+    void begin(const Pointer& pointer) override { m_edit.outline = {pointer.place}; }
+void extend(const Pointer& pointer) override;
+void finish(const Pointer& pointer) override;
     void cancel() override { m_edit.outline.clear(); }
     void paint(QPainter& painter, const QTransform& slideToScreen) const override;
 

@@ -9,9 +9,9 @@ class Ruler : public Tool {
 public:
     explicit Ruler(const SlideDocument& document) : m_document(document) {}
 
-    void begin(Level0Point point) override { m_from = m_to = point; }
-    void extend(Level0Point point, double /*zoom*/) override { m_to = point; }
-    void finish() override {}
+    void begin(const Pointer& pointer) override { m_from = m_to = pointer.place; }
+void extend(const Pointer& pointer) override { m_to = pointer.place; }
+void finish(const Pointer& /*pointer*/) override {}
     void cancel() override { m_to = m_from; }
     void paint(QPainter& painter, const QTransform& slideToScreen) const override;
 

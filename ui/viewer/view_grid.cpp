@@ -16,7 +16,8 @@ ViewGrid::ViewGrid(Session& session, ViewSettings& settings, QWidget* parent) : 
                 activate(view);
             }
         });
-        connect(view, &SlideView::pointed, this, [this, view](std::optional<QPointF> at) { Q_EMIT pointed(view, at); });
+        connect(view, &QWidget::customContextMenuRequested, this, [this, view](const QPoint& place) { activate(view); Q_EMIT menuWanted(place); });
+connect(view, &SlideView::pointed, this, [this, view](std::optional<QPointF> at) { Q_EMIT pointed(view, at); });
         connect(&view->navigator(), &Navigator::moved, this,
                 [this, view](const Camera& before) { follow(view, before); });
     }
@@ -69,6 +70,9 @@ void ViewGrid::setTool(ToolKind kind)
         view->input().setTool(kind);
     }
 }
+
+void ViewGrid::completeShapes()
+{ for (SlideView* view : m_views) { view->input().completeShape(); } }
 
 void ViewGrid::setOverviewShown(bool isShown)
 {
