@@ -1,15 +1,19 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Histolens VERSION 0.1.0 LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Histolens needs GCC 16 or later, not ${CMAKE_CXX_COMPILER_VERSION}. ./run installs it.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(Qt6 6.8 REQUIRED COMPONENTS Concurrent Core Gui Sql Svg Widgets Test)
-find_package(OpenCV REQUIRED COMPONENTS core geometry imgproc)
+find_package(Qt6 6.12 REQUIRED COMPONENTS Concurrent Core Gui Sql Svg Widgets Test)
+find_package(OpenCV 5 REQUIRED COMPONENTS core geometry imgproc)
 find_package(Torch REQUIRED)
 find_package(dnnl REQUIRED)
 find_package(OpenMP REQUIRED)

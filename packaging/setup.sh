@@ -37,14 +37,14 @@ install_environment() {
     say "installing packaging/$1.yml into $folder"
     rm -rf "$folder"
     if command -v micromamba >/dev/null; then
-      micromamba create --yes --quiet --prefix "$folder" --file "$file"
+      micromamba create --yes --prefix "$folder" --file "$file"
     elif command -v mamba >/dev/null; then
-      mamba env create --yes --quiet --prefix "$folder" --file "$file"
+      mamba env create --yes --prefix "$folder" --file "$file"
     elif command -v conda >/dev/null; then
-      conda env create --yes --quiet --prefix "$folder" --file "$file"
+      conda env create --yes --prefix "$folder" --file "$file"
     else
       [ -x "$cache/micromamba" ] || download_micromamba
-      "$cache/micromamba" create --yes --quiet --root-prefix "$cache/mamba" --prefix "$folder" --file "$file"
+      "$cache/micromamba" create --yes --root-prefix "$cache/mamba" --prefix "$folder" --file "$file"
     fi
     touch "$folder/.complete"
   ) 9>"$cache/lock" >&2 </dev/null
@@ -64,10 +64,12 @@ build_targets() {
     # Flags meant for another compiler must not reach this one.
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
     if [ "$(cat "$build/configured-for" 2>/dev/null)" != "$root $prefix" ]; then
+      # mold cannot read the linker script by which GCC adds libatomic, which nothing here needs.
       cmake --fresh --log-level=WARNING -S "$root" -B "$build" -G Ninja \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$prefix" \
         -DCMAKE_CXX_COMPILER="$tools/x86_64-conda-linux-gnu-g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-        -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_BUILD_RPATH="$prefix/lib"
+        -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_EXE_LINKER_FLAGS=-fno-link-libatomic \
+        -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_BUILD_RPATH="$prefix/lib"
       echo "$root $prefix" >"$build/configured-for"
     fi
     cmake --build "$build" --parallel "$(nproc)" --target "$@"

@@ -32,5 +32,7 @@ endforeach()
 add_test_program(viewer_tour bench/viewer_tour.cpp)
 target_link_libraries(viewer_tour PRIVATE openslide::openslide)
 
+add_test_program(annotation_tour bench/annotation_tour.cpp)
+
 add_executable(training_device bench/training_device.cpp)
 target_link_libraries(training_device PRIVATE histolens_nn)

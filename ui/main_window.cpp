@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include "core/annotation/annotation_file.h"
 #include "core/workspace/workspace_list.h"
 #include "ui/commands/menus.h"
 #include "ui/look/theme.h"
@@ -47,13 +48,14 @@ MainWindow::MainWindow(Session& session)
 {
     setWindowIcon(QIcon(":/icons/histolens.svg"));
     setAcceptDrops(true);
-    for (const auto addMenu :
-         {addFileMenu, addViewMenu, addToolsMenu, addScanMenu, addOverlaysMenu, addWorkspaceMenu}) {
+    for (const auto addMenu : {addFileMenu, addEditMenu, addViewMenu, addToolsMenu, addAnnotateMenu, addScanMenu,
+                               addOverlaysMenu, addWorkspaceMenu}) {
         addMenu(m_bench);
     }
     addWindowMenu();
     addHelpMenu(m_bench);
     addToolBar(makeToolBar(m_bench));
+    addToolBar(Qt::LeftToolBarArea, makeToolBox(m_bench));
     statusBar()->addPermanentWidget(makeStatusLine(m_bench));
     m_pages->addWidget(makeWelcomePage(m_bench));
     m_pages->addWidget(stacked(makeScanBar(m_bench), m_views));
@@ -78,7 +80,7 @@ MainWindow::~MainWindow()
     // Panels and views refer to members, which go before Qt would delete the children.
     m_bench.session.disconnect(this);
     m_views->blockSignals(true);
-    delete findChild<QToolBar*>();
+    qDeleteAll(findChildren<QToolBar*>());
     qDeleteAll(findChildren<QDockWidget*>());
     delete statusBar();
     delete takeCentralWidget();
@@ -88,6 +90,7 @@ void MainWindow::addWindowMenu()
 {
     QMenu& menu = *menuBar()->addMenu("&Window");
     addPanel(menu, "Slides", {"Shift+A"}, makeSlidesPanel(m_bench));
+    addPanel(menu, "Annotations", {"Shift+N"}, makeAnnotationsPanel(m_bench));
     addPanel(menu, "Layers", {"Shift+L"}, makeLayersPanel(m_bench));
     addPanel(menu, "Display", {"Shift+C"}, makeDisplayPanel(m_bench));
     addPanel(menu, "Properties", {"Shift+P"}, makePropertiesPanel(m_bench));
@@ -150,16 +153,18 @@ void MainWindow::arrangePanels()
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     for (QDockWidget* one : findChildren<QDockWidget*>()) {
         one->setFloating(false);
-        addDockWidget(one == dock("Slides") || one == dock("Jobs") ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea,
-                      one);
+        const bool isLeft = one == dock("Slides") || one == dock("Annotations") || one == dock("Jobs");
+        addDockWidget(isLeft ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, one);
         one->show();
     }
     tabifyDockWidget(dock("Layers"), dock("Display"));
     tabifyDockWidget(dock("Display"), dock("Properties"));
     dock("Layers")->raise();
+    tabifyDockWidget(dock("Slides"), dock("Annotations"));
+    dock("Slides")->raise();
     const int unit = fontMetrics().height();
-    resizeDocks({dock("Slides"), dock("Layers")}, {15 * unit, 17 * unit}, Qt::Horizontal);
-    resizeDocks({dock("Slides"), dock("Jobs")}, {height() * 3 / 4, height() / 4}, Qt::Vertical);
+    resizeDocks({dock("Slides"), dock("Layers")}, {17 * unit, 17 * unit}, Qt::Horizontal);
+    resizeDocks({dock("Slides"), dock("Jobs")}, {height() * 5 / 6, height() / 6}, Qt::Vertical);
 }
 
 void MainWindow::setFullScreen(bool isFull)
@@ -169,7 +174,9 @@ void MainWindow::setFullScreen(bool isFull)
         for (QWidget* dock : findChildren<QDockWidget*>()) {
             dock->hide();
         }
-        findChild<QToolBar*>()->hide();
+        for (QWidget* bar : findChildren<QToolBar*>()) {
+            bar->hide();
+        }
     } else {
         restoreState(m_setAside);
     }
@@ -201,8 +208,21 @@ void MainWindow::refresh()
     m_commands.refresh();
 }
 
+void MainWindow::changeEvent(QEvent* event)
+{
+    // Another running copy may have changed the workspace meanwhile.
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
+        m_bench.session.refreshWork();
+    }
+    QMainWindow::changeEvent(event);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (!mayLeaveWork(m_bench)) {
+        event->ignore();
+        return;
+    }
     if (isFullScreen()) {
         setFullScreen(false);
     }
@@ -217,6 +237,8 @@ void MainWindow::keyPressEvent(QKeyEvent* event)
         m_commands.action("fullScreen")->trigger();
     } else if (event->key() == Qt::Key_Escape) {
         m_pages->currentWidget()->setFocus();
+    } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && m_views->active().hasFocus()) {
+        m_commands.action("properties")->trigger();
     } else {
         QMainWindow::keyPressEvent(event);
     }
@@ -235,7 +257,15 @@ void MainWindow::dropEvent(QDropEvent* event)
     if (auto* view = qobject_cast<SlideView*>(childAt(event->position()))) {
         Q_EMIT view->activated();
     }
-    m_opener.open(localFiles(*event->mimeData()));
+    const QStringList paths = localFiles(*event->mimeData());
+    const auto isAnnotations = [](const QString& path) {
+        return annotationSuffixes().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
+    };
+    if (m_bench.hasSlide() && std::ranges::all_of(paths, isAnnotations)) {
+        QTimer::singleShot(0, this, [this, paths] { importInto(m_bench, m_views->document(), paths); });
+    } else {
+        m_opener.open(paths);
+    }
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

@@ -125,7 +125,7 @@ Edit subtractShapes(const ShapeList& shapes)
     }
     putLargestFirst(areas);
     const ShapePtr largest = unlockedAreas({areas.front()}).front();
-    areas.erase(areas.begin());
+    std::erase(areas, largest);
     Edit edit = eraseFrom({largest}, Figure::unionOf(geometriesOf(areas)).toGeometry());
     if (edit.empty()) {
         throw Error("The smaller areas do not overlap the largest.");
@@ -146,7 +146,11 @@ Edit splitShapes(const ShapeList& shapes)
         std::vector<Geometry> pieces;
         for (const Part& part : shape->geometry.parts()) {
             const Figure whole(Geometry(Form::Polygon, {part}));
-            for (const Figure& piece : lines.empty() ? std::vector{whole} : whole.cutAlong(knife)) {
+            if (lines.empty()) {
+                pieces.push_back(whole.toGeometry());
+                continue;
+            }
+            for (const Figure& piece : whole.cutAlong(knife)) {
                 pieces.push_back(piece.toGeometry());
             }
         }

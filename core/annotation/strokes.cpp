@@ -37,7 +37,8 @@ Edit removePoint(const ShownShapes& shown, Level0Point place, double reach)
 {
     for (const ShapePtr& shape : shown.at(place, reach)) {
         const Geometry& points = shape->geometry;
-        if (const auto handle = points.form() == Form::Points && !shape->isLocked ? nearestHandle(points, place, reach) : std::nullopt) {
+        if (const auto handle = points.form() == Form::Points && !shape->isLocked ? nearestHandle(points, place, reach)
+                                                                                  : std::nullopt) {
             return {points.vertexCount() == 1 ? deleted(*shape) : reshaped(*shape, withoutVertex(points, *handle))};
         }
     }

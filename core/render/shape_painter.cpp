@@ -67,8 +67,6 @@ int ShapePainter::marginOf(Form form) const
     return static_cast<int>(beyond + m_layer.deviceScale * (form == Form::Arrow ? arrowHead + 4 : 4));
 }
 
-
-
 void ShapePainter::paint(Pixels screen, const QRect& area) const
 {
     for (int row = area.top() / rowHeight; row <= area.bottom() / rowHeight && row < std::ssize(m_rows); ++row) {

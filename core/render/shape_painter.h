@@ -30,7 +30,6 @@ public:
 
     /// Threads may paint different areas at once.
     void paint(Pixels screen, const QRect& area) const;
-    
 
 private:
     struct Placed {

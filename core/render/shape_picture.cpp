@@ -19,7 +19,8 @@ Sketch sketchOf(const Shape& shape, int classIndex)
                   .classIndex = classIndex,
                   .form = geometry.form(),
                   .isDashed = shape.isModelMade,
-                  .isLabelled = !shape.name.isEmpty() || !shape.dispute.isNull(), .hasCorners =
+                  .isLabelled = !shape.name.isEmpty() || !shape.dispute.isNull(),
+                  .hasCorners =
                       geometry.isArea() && geometry.parts().size() == 1 && geometry.parts().front().size() == 1};
     if (sketch.hasCorners) {
         constexpr std::array<std::array<int, 2>, Sketch::corners> directions{
@@ -72,8 +73,12 @@ void ShapePicture::update(const ShapeSet& shapes)
         m_sketches[position] = shape->exists() ? sketchOf(*shape, m_classIndices.value(shape->className)) : Sketch();
     }
     m_shapes = shapes;
-m_labelled.clear();
-for (qsizetype position = 0; position < m_sketches.size(); ++position) { if (m_sketches.at(position).isLabelled) { m_labelled.append(position); } }
+    m_labelled.clear();
+    for (qsizetype position = 0; position < m_sketches.size(); ++position) {
+        if (m_sketches.at(position).isLabelled) {
+            m_labelled.append(position);
+        }
+    }
 }
 
 qsizetype ShapePicture::count() const

@@ -18,7 +18,7 @@ struct Sketch {
     Form form = Form::Polygon;
     bool isDashed = false;
     bool isLabelled = false;
-bool hasCorners = false;
+    bool hasCorners = false;
     /// The outline's outermost points in eight directions, from -127 to 127 across the box.
     std::array<std::array<std::int8_t, 2>, corners> outline{};
 };
@@ -33,8 +33,8 @@ public:
     /// In the order of the shapes.
     const QList<Sketch>& sketches() const { return m_sketches; }
     /// The positions of the shapes that have a name or are in dispute.
-const QList<qsizetype>& labelled() const { return m_labelled; }
-const QStringList& classNames() const { return m_classNames; }
+    const QList<qsizetype>& labelled() const { return m_labelled; }
+    const QStringList& classNames() const { return m_classNames; }
     qsizetype countOf(const QString& className) const { return m_counts.value(m_classIndices.value(className, -1)); }
     qsizetype count() const;
     qsizetype pointCount() const { return m_pointCount; }
@@ -45,7 +45,7 @@ private:
     ShapeSet m_shapes;
     QList<Sketch> m_sketches;
     QList<qsizetype> m_labelled;
-QStringList m_classNames;
+    QStringList m_classNames;
     QHash<QString, int> m_classIndices;
     QList<qsizetype> m_counts;
     qsizetype m_pointCount = 0;

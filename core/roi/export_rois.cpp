@@ -77,8 +77,7 @@ private:
 
     void requireRoom() const
     {
-        const bool isKnown = std::ranges::find(m_tables.rows(), m_code, &ManifestRow::slide) != m_tables.rows().end();
-        if (isKnown && !m_options.overwrites) {
+        if (std::ranges::contains(m_tables.rows(), m_code, &ManifestRow::slide) && !m_options.overwrites) {
             throw Error(m_folder.path(),
                         "it holds an export of this slide already; choose another folder, or ask to overwrite it");
         }
@@ -194,6 +193,13 @@ RoiOutcome exportRois(const RoiSource& source, const RoiOptions& options, const 
         job.advance("Waiting for another export to this folder", 0);
     }
     return Export(source, options, plan, folder).run(job);
+}
+
+bool holdsRoisOf(const QString& folder, const QString& key)
+try {
+    return std::ranges::contains(RoiFolder(folder).rows(), slideCode(key), &ManifestRow::slide);
+} catch (const Error&) {
+    return false;
 }
 
 } // namespace histolens

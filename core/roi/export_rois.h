@@ -17,4 +17,7 @@ RoiOutcome previewRois(const RoiSource& source, const RoiOptions& options, const
 /// Throws Error.
 RoiOutcome exportRois(const RoiSource& source, const RoiOptions& options, const QString& folder, const JobControl& job);
 
+/// Whether the folder has an earlier export of the slide with this key. A damaged one is left for the export to report.
+bool holdsRoisOf(const QString& folder, const QString& key);
+
 } // namespace histolens

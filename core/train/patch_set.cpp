@@ -57,7 +57,7 @@ PatchSet::PatchSet(const QString& folder, const PatchList& files, const QStringL
         job.advance("Reading images", static_cast<double>(index) / static_cast<double>(files.size()));
         const PatchFile& file = files[index];
         const auto keep = [&](const Pixels& window) {
-            if (std::max(++count, std::ssize(files)) > maxPatches) {
+            if (std::max<qsizetype>(++count, std::ssize(files)) > maxPatches) {
                 throw Error(folder, QString("it holds more than the limit of %1 windows").arg(maxPatches));
             }
             throwIfCancelled(job.stop);

@@ -1,7 +1,7 @@
 // A scripted tour of the real window at 1920 × 1080. See docs/benchmarks.md.
 
-#include "core/base/process.h"
 #include "core/render/frame_renderer.h"
+#include "tests/bench/frame_timing.h"
 #include "tests/support/test_window.h"
 
 #include <QtWidgets>
@@ -13,48 +13,6 @@ using namespace histolens;
 using namespace histolens::test;
 
 namespace {
-
-double quantile(std::vector<double> values, double share)
-{
-    std::ranges::sort(values);
-    return values.at(static_cast<std::size_t>(std::lround(share * static_cast<double>(values.size() - 1))));
-}
-
-void report(const QString& name, const std::vector<double>& ms)
-{
-    std::cout << QString::asprintf("%-34s median %6.1f ms, 95%% %6.1f ms, longest %6.1f ms (%zu)\n", qPrintable(name),
-                                   quantile(ms, 0.5), quantile(ms, 0.95), quantile(ms, 1), ms.size())
-                     .toStdString()
-              << std::flush;
-}
-
-/// Times all that the UI thread does.
-class TimedApplication : public QApplication {
-public:
-    using QApplication::QApplication;
-
-    std::vector<double> frames; ///< repaints that included the slide, through to the screen
-    std::vector<double> stalls; ///< every event
-    bool hasPainted = false;
-
-    bool notify(QObject* receiver, QEvent* event) override
-    {
-        if (!QThread::isMainThread() || std::exchange(m_isInside, true)) {
-            return QApplication::notify(receiver, event);
-        }
-        const double start = steadySeconds();
-        const bool result = QApplication::notify(receiver, event);
-        stalls.push_back(1000 * (steadySeconds() - start));
-        if (std::exchange(hasPainted, false)) {
-            frames.push_back(stalls.back());
-        }
-        m_isInside = false;
-        return result;
-    }
-
-private:
-    bool m_isInside = false;
-};
 
 class Tour {
 public:
@@ -77,6 +35,8 @@ public:
     void frames()
     {
         const SlideScan& scan = m_ui.document().scan();
+        idle(300);
+        qDeleteAll(m_ui.window.findChildren<QFrame*>("notice"));
         m_application.frames.clear();
         m_application.stalls.clear();
         m_ui.press("Ctrl+R");
@@ -115,7 +75,7 @@ public:
                 QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
             }
             ours.push_back(1000 * (steadySeconds() - start));
-            pause(300);
+            idle(300);
             theirs.push_back(readWithOpenSlide(baseline.get(), camera));
         }
         report("jump until sharp", ours);
@@ -148,32 +108,25 @@ public:
     }
 
 private:
-    static void pause(int ms)
-    {
-        QEventLoop loop;
-        QTimer::singleShot(ms, Qt::PreciseTimer, &loop, &QEventLoop::quit);
-        loop.exec();
-    }
-
     /// Goes to a lesion, zooms in on it step by step with a drag at each, and zooms out again.
     void wander(const std::function<bool()>& isOver = [] { return false; })
     {
         const SlideView& view = m_ui.view();
         m_ui.press("Ctrl+0");
-        pause(250);
+        idle(250);
         const std::vector<Detection>& points = m_ui.findings().points;
         const Level0Point goal = points.empty() ? placeOnTissue() : points[m_random() % points.size()].place;
         QWindow* window = m_ui.window.windowHandle();
         for (int step = 0; view.camera().zoom < 1 && !isOver(); ++step) {
             const QPointF at = m_ui.onScreen(goal);
             m_ui.wheel(view.rect().contains(at.toPoint()) ? at : view.rect().center(), 2);
-            pause(200);
+            idle(200);
             QPoint pointer = view.mapTo(&m_ui.window, view.rect().center());
             QTest::mousePress(window, Qt::LeftButton, {}, pointer);
             for (int move = 0; move < 40; ++move) {
                 pointer += QPoint(step % 2 == 0 ? 24 : -24, 12) * (move < 20 ? 1 : -1);
                 QTest::mouseMove(window, pointer);
-                pause(12);
+                idle(12);
             }
             QTest::mouseRelease(window, Qt::LeftButton, {}, pointer);
         }

@@ -18,6 +18,20 @@ void useScratchHome()
     applyTheme(Theme::Light);
 }
 
+void clickButton(QWidget& dialog, const QString& text)
+{
+    const QList<QPushButton*> buttons = dialog.findChildren<QPushButton*>();
+    const auto found = std::ranges::find(buttons, text, [](const QPushButton* one) { return one->text().remove('&'); });
+    QVERIFY2(found != buttons.end(), qPrintable(text));
+    QTest::mouseClick(*found, Qt::LeftButton);
+}
+
+void chooseFile(QWidget& dialog, const QString& path)
+{
+    dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
+    dynamic_cast<QDialog&>(dialog).accept();
+}
+
 bool waitUntil(const std::function<bool()>& condition)
 {
     return QTest::qWaitFor(condition, std::chrono::seconds(60));
@@ -77,14 +91,25 @@ void TestWindow::press(const QString& keys)
     QTest::keySequence(window.windowHandle(), QKeySequence(keys));
 }
 
-void TestWindow::drag(const QList<QPoint>& path, Qt::MouseButton button)
+void TestWindow::drag(const QList<QPoint>& path, Qt::MouseButton button, Qt::KeyboardModifiers modifiers)
 {
     QWindow* handle = window.windowHandle();
-    QTest::mousePress(handle, button, {}, view().mapTo(&window, path.first()));
+    QTest::mousePress(handle, button, modifiers, view().mapTo(&window, path.first()));
     for (const QPoint& point : path) {
         QTest::mouseMove(handle, view().mapTo(&window, point));
     }
-    QTest::mouseRelease(handle, button, {}, view().mapTo(&window, path.last()));
+    QTest::mouseRelease(handle, button, modifiers, view().mapTo(&window, path.last()));
+}
+
+void TestWindow::doubleClick(QPoint at)
+{
+    QTest::mouseDClick(window.windowHandle(), Qt::LeftButton, {}, view().mapTo(&window, at));
+}
+
+ShapeList TestWindow::shapes()
+{
+    static_cast<void>(waitUntil([&] { return !document().shapes().isBusy(); }));
+    return document().shapes().shapes().existing();
 }
 
 void TestWindow::wheel(QPointF at, int notches, Qt::KeyboardModifiers modifiers)

@@ -25,6 +25,8 @@ public:
     {
         return *window.findChild<Widget*>(name);
     }
+    /// Once the edits in hand are done.
+    ShapeList shapes();
     /// The texts of the notices that are shown.
     QString notices() const;
 
@@ -39,12 +41,19 @@ public:
 
     /// Sends a key such as "Ctrl+0" through the window system, so that shortcuts see it.
     void press(const QString& keys);
-    void drag(const QList<QPoint>& path, Qt::MouseButton button = Qt::LeftButton);
+    void drag(const QList<QPoint>& path, Qt::MouseButton button = Qt::LeftButton, Qt::KeyboardModifiers modifiers = {});
+    void click(QPoint at, Qt::KeyboardModifiers modifiers = {}) { drag({at}, Qt::LeftButton, modifiers); }
+    void doubleClick(QPoint at);
     void wheel(QPointF at, int notches, Qt::KeyboardModifiers modifiers = {});
     /// Runs a command that opens a dialog, and lets `answer` deal with that.
     void answer(const QString& command, const std::function<void(QWidget&)>& answer);
     QPointF onScreen(Level0Point point) { return view().camera().toScreen(view().size()).map(toQt(point)); }
 };
+
+/// Clicks the button of a dialog that has this text, but for any "&".
+void clickButton(QWidget& dialog, const QString& text);
+/// Types a path into a file dialog, and accepts it.
+void chooseFile(QWidget& dialog, const QString& path);
 
 [[nodiscard]] bool waitUntil(const std::function<bool()>& condition);
 

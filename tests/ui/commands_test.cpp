@@ -74,7 +74,7 @@ private Q_SLOTS:
         QVERIFY(ui.settle());
         QCOMPARE_LE(ui.window.minimumSizeHint().width(), 1350);
         QCOMPARE_LE(ui.window.minimumSizeHint().height(), 700);
-        QCOMPARE_LE(ui.find("toolBar").sizeHint().width(), 1350);
+        QCOMPARE_LE(ui.find("Tool Bar").sizeHint().width(), 1350);
     }
 };
 

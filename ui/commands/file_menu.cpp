@@ -1,17 +1,12 @@
 #include "core/image/image_file.h"
 #include "core/slide/open_source.h"
 #include "ui/commands/menus.h"
+#include "ui/dialogs/form_dialog.h"
 
 #include <QtWidgets>
 
 namespace histolens {
 namespace {
-
-QString currentFolder(const Workbench& bench)
-{
-    const SlideDocument* document = bench.views.document();
-    return document != nullptr && !document->info().synthetic ? QFileInfo(document->record().path).path() : QString();
-}
 
 void openSlides(Workbench& bench)
 {
@@ -30,13 +25,10 @@ void openFolder(Workbench& bench)
 void saveView(Workbench& bench)
 {
     const QImage picture = bench.views.active().picture();
-    QFileDialog dialog(&bench.window, "Save View", "view.png", "Images (*.png *.jpg *.jpeg *.tif *.tiff)");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("png");
-    if (dialog.exec() == QDialog::Accepted) {
-        bench.session.runJob("Saving the view", [picture, path = dialog.selectedFiles().first()](const JobControl&) {
-            writeImage(path, picture);
-        });
+    const QString path =
+        askWhereToSave(bench.window, "Save View", "view.png", {"Images (*.png *.jpg *.jpeg *.tif *.tiff)"});
+    if (!path.isEmpty()) {
+        bench.session.runJob("Saving the view", [=](const JobControl&) { writeImage(path, picture); });
     }
 }
 
@@ -50,6 +42,12 @@ void closeSlide(Workbench& bench)
 }
 
 } // namespace
+
+QString currentFolder(const Workbench& bench)
+{
+    const SlideDocument* document = bench.views.document();
+    return document != nullptr && !document->info().synthetic ? QFileInfo(document->record().path).path() : QString();
+}
 
 void addFileMenu(Workbench& bench)
 {
@@ -68,6 +66,8 @@ void addFileMenu(Workbench& bench)
                         .key = {"Ctrl+W"},
                         .run = [&] { closeSlide(bench); },
                         .isEnabled = bench.hasSlide});
+    menu.addSeparator();
+    addAnnotationFileCommands(bench, menu);
     menu.addSeparator();
     commands.add(menu, {.id = "copyView",
                         .text = "Cop&y View",

@@ -6,12 +6,24 @@
 namespace histolens {
 
 void addFileMenu(Workbench& bench);
+void addEditMenu(Workbench& bench);
 void addViewMenu(Workbench& bench);
 void addToolsMenu(Workbench& bench);
+void addAnnotateMenu(Workbench& bench);
 void addScanMenu(Workbench& bench);
 void addOverlaysMenu(Workbench& bench);
 void addWorkspaceMenu(Workbench& bench);
 void addHelpMenu(Workbench& bench);
+
+// Each adds commands to another's menu.
+void addAnnotationFileCommands(Workbench& bench, QMenu& menu);
+void addHandOverCommands(Workbench& bench, QMenu& menu);
+
+/// Where file dialogs start.
+QString currentFolder(const Workbench& bench);
+void importInto(Workbench& bench, const QPointer<SlideDocument>& document, const QStringList& paths);
+/// Stores the edits in hand. Any that cannot be stored must be exported or given up, or else this is false.
+bool mayLeaveWork(Workbench& bench);
 
 /// Asks first, because the user's work goes too.
 void removeSlide(Workbench& bench, const QString& key, const QString& name);

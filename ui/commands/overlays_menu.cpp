@@ -8,8 +8,11 @@ void addOverlaysMenu(Workbench& bench)
 {
     QMenu& menu = *bench.window.menuBar()->addMenu("&Overlays");
     ViewSettings& settings = bench.settings;
-    const QHash<QString, QKeySequence> keys{
-        {layers::heatmap, {"C"}}, {layers::contours, {"E"}}, {layers::points, {"D"}}, {layers::mask, {"T"}}, {layers::annotations, {"A"}}};
+    const QHash<QString, QKeySequence> keys{{layers::heatmap, {"C"}},
+                                            {layers::contours, {"E"}},
+                                            {layers::points, {"D"}},
+                                            {layers::mask, {"T"}},
+                                            {layers::annotations, {"A"}}};
     for (const Layer& layer : settings.layers()) {
         const auto isShown = [&settings, id = layer.id] {
             return settings.layer(id).isVisible && !settings.options().hidesAll;
@@ -30,8 +33,8 @@ void addOverlaysMenu(Workbench& bench)
     addSwitch(&Options::hidesAll, {.id = "hideAll", .text = "&Hide All Overlays", .key = {"H"}, .icon = "hide"});
     addSwitch(&Options::outlineOnly, {.id = "outlineOnly", .text = "&Outlines Only", .key = {"F"}, .icon = "outline"});
     addSwitch(&Options::showsRaw, {.id = "raw", .text = "&Raw Scores, Not Smoothed", .key = {"S"}});
-addSwitch(&Options::fillsShapes, {.id = "fillShapes", .text = "&Fill Annotations", .key = {"Shift+F"}});
-addSwitch(&Options::showsNames, {.id = "names", .text = "Show &Names", .key = {"N"}});
+    addSwitch(&Options::fillsShapes, {.id = "fillShapes", .text = "&Fill Annotations", .key = {"Shift+F"}});
+    addSwitch(&Options::showsNames, {.id = "names", .text = "Show &Names", .key = {"N"}});
 }
 
 } // namespace histolens

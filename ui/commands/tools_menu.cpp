@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "ui/commands/menus.h"
 
+#include <QDockWidget>
 #include <QtWidgets>
 
 namespace histolens {
@@ -44,6 +45,9 @@ void addToolsMenu(Workbench& bench)
             bench.views.setFocus();
             if (kind == ToolKind::Include || kind == ToolKind::Exclude) {
                 bench.settings.setVisible(layers::mask, true);
+            } else if (kind >= ToolKind::Rectangle) {
+                bench.settings.reveal(layers::annotations);
+                bench.window.findChild<QDockWidget*>("Annotations")->raise();
             }
         };
         tools->addAction(
@@ -57,14 +61,26 @@ void addToolsMenu(Workbench& bench)
     };
     addTool(ToolKind::Move, "move", "&Move", {"M"});
     addTool(ToolKind::Ruler, "ruler", "R&uler", {"U"});
+    menu.addSeparator();
+    addTool(ToolKind::Rectangle, "rectangle", "&Rectangle", {"R"});
+    addTool(ToolKind::Box, "box", "Fixed-si&ze Box", {"Shift+R"});
+    addTool(ToolKind::Ellipse, "ellipse", "&Ellipse", {"O"});
+    addTool(ToolKind::Polygon, "polygon", "&Polygon", {"P"});
+    addTool(ToolKind::Freehand, "freehand", "&Freehand", {"G"});
+    addTool(ToolKind::Polyline, "polyline", "Pol&yline", {"V"});
+    addTool(ToolKind::Line, "line", "Li&ne", {"L"});
+    addTool(ToolKind::Arrow, "arrow", "&Arrow", {"K"});
+    addTool(ToolKind::Points, "counter", "P&oints", {"."});
+    addTool(ToolKind::Brush, "brush", "&Brush", {"B"});
+    addTool(ToolKind::Eraser, "eraser", "Eraser", {"Shift+B"});
+    addTool(ToolKind::Wand, "wand", "&Wand", {"W"});
+    menu.addSeparator();
     addTool(ToolKind::Include, "include", "&Include a Region in the Scan", {"I"});
     addTool(ToolKind::Exclude, "exclude", "E&xclude a Region from the Scan", {"X"});
     menu.addSeparator();
     bench.commands.add(
-        menu, {.id = "undoRegion",
-               .text = "Undo &Last Region",
-               .key = {"Ctrl+Z"},
-               .icon = "undo",
+        menu, {.id = "removeRegion",
+               .text = "Remove &Last Scan Region",
                .run = [&] { bench.views.document()->removeLastEdit(); },
                .isEnabled = [&] { return bench.hasSlide() && !bench.views.document()->record().edits.empty(); }});
     bench.commands.add(

@@ -1,5 +1,6 @@
 #include "core/workspace/workspace_list.h"
 #include "ui/commands/menus.h"
+#include "ui/dialogs/form_dialog.h"
 #include "ui/look/widgets.h"
 #include "ui/panels/cache_dialog.h"
 #include "ui/session/preferences.h"
@@ -11,8 +12,10 @@ namespace {
 
 void enter(Workbench& bench, const Workspace& workspace)
 {
-    preferences::lastWorkspace.set(workspace.folder());
-    bench.session.switchTo(workspace);
+    if (mayLeaveWork(bench)) {
+        preferences::lastWorkspace.set(workspace.folder());
+        bench.session.switchTo(workspace);
+    }
 }
 
 /// Asks until `use` takes the name, or the user gives up.
@@ -60,7 +63,7 @@ void attachWork(Workbench& bench)
             paths.append(record.path);
         }
         const auto chosen = chooseOne(bench.window, "Attach Earlier Work",
-                                      "Copy the scale and the regions of this slide of the same size:", paths);
+                                      "Copy the shapes, scale and scan regions of this slide of the same size:", paths);
         if (chosen && document) {
             document->mergeWork(fitting[*chosen]);
         }
@@ -74,16 +77,11 @@ void attachWork(Workbench& bench)
 
 void removeSlide(Workbench& bench, const QString& key, const QString& name)
 {
-    QMessageBox question(QMessageBox::Warning, "Remove Slide",
-                         "Remove “" + name +
-                             "” from this workspace?\n\nIts results, scale and regions are deleted, from "
-                             "the backups too. The slide's own file is not touched.",
-                         QMessageBox::Cancel, &bench.window);
-    question.setTextFormat(Qt::PlainText);
-    const QPushButton* remove = question.addButton("&Remove", QMessageBox::DestructiveRole);
-    question.setDefaultButton(QMessageBox::Cancel);
-    question.exec();
-    if (question.clickedButton() == remove) {
+    if (confirm(bench.window, "Remove Slide",
+                "Remove “" + name +
+                    "” from this workspace?\n\nIts shapes, results, scale and scan regions are deleted, from the "
+                    "backups too. The slide's own file is not touched.",
+                "&Remove")) {
         bench.session.forget(key);
     }
 }
@@ -107,6 +105,8 @@ void addWorkspaceMenu(Workbench& bench)
     commands.add(menu, {.id = "cache", .text = "&Cached Results…", .run = [&] {
                             (new CacheDialog(bench.session, &bench.window))->open();
                         }});
+    menu.addSeparator();
+    addHandOverCommands(bench, menu);
     menu.addSeparator();
     commands.add(menu, {.id = "attachWork",
                         .text = "&Attach Earlier Work…",

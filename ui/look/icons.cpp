@@ -53,4 +53,11 @@ QIcon themedIcon(const QString& name)
     return QIcon(new ThemedIconEngine(name));
 }
 
+QIcon swatchIcon(QRgb colour)
+{
+    QPixmap square(12, 12);
+    square.fill(QColor(colour));
+    return square;
+}
+
 } // namespace histolens

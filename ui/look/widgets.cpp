@@ -79,26 +79,6 @@ QCheckBox* checkBoxFor(QAction* action, const QString& text)
     return following(action, new QCheckBox(text));
 }
 
-std::optional<int> chooseOne(QWidget& parent, const QString& title, const QString& prompt, const QStringList& items)
-{
-    QDialog dialog(&parent);
-    dialog.setWindowTitle(title);
-    auto* list = new QListWidget;
-    list->addItems(items);
-    list->setCurrentRow(0);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    auto* layout = new QVBoxLayout(&dialog);
-    layout->addWidget(plainLabel(prompt));
-    layout->addWidget(list);
-    layout->addWidget(buttons);
-    dialog.resize(440, 280);
-    QObject::connect(list, &QListWidget::itemActivated, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    return dialog.exec() == QDialog::Accepted && list->currentRow() >= 0 ? std::optional(list->currentRow())
-                                                                         : std::nullopt;
-}
-
 QString timeLeftText(double seconds)
 {
     return seconds < 90 ? QString("%1 s left").arg(qCeil(seconds)) : QString("%1 min left").arg(qRound(seconds / 60));

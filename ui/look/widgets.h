@@ -24,9 +24,6 @@ QPushButton* buttonFor(QAction* action, const QString& text);
 QPushButton* mainButtonFor(QAction* action, const QString& text);
 QCheckBox* checkBoxFor(QAction* action, const QString& text);
 
-/// The index of the item that the user picked.
-std::optional<int> chooseOne(QWidget& parent, const QString& title, const QString& prompt, const QStringList& items);
-
 /// Such as "12 s left" or "3 min left".
 QString timeLeftText(double seconds);
 

@@ -9,12 +9,12 @@ ViewSettings::ViewSettings()
 {
     m_options.colours = preferences::colourMap.get() == 0 ? ColourMap::Viridis : ColourMap::Cividis;
     m_options.brushPx = std::clamp(preferences::brushPx.get(), leastBrushPx, mostBrushPx);
-m_options.boxSide = std::max(1.0, preferences::boxSide.get());
-addLayer({.id = layers::heatmap, .name = "Heatmap", .opacity = OverlayStyle().heatOpacity});
+    m_options.boxSide = std::max(1.0, preferences::boxSide.get());
+    addLayer({.id = layers::heatmap, .name = "Heatmap", .opacity = OverlayStyle().heatOpacity});
     addLayer({.id = layers::contours, .name = "Contours"});
     addLayer({.id = layers::points, .name = "NMS points"});
     addLayer({.id = layers::mask, .name = "Tissue mask", .isVisible = false, .opacity = 0.8});
-addLayer({.id = layers::annotations, .name = "Annotations"});
+    addLayer({.id = layers::annotations, .name = "Annotations"});
 }
 
 void ViewSettings::addLayer(Layer layer)
@@ -45,7 +45,10 @@ void ViewSettings::setVisible(const QString& id, bool isVisible)
 }
 
 void ViewSettings::reveal(const QString& id)
-{ setOpacity(id, layer(id).opacity > 0 ? layer(id).opacity : 1); setVisible(id, true); }
+{
+    setOpacity(id, layer(id).opacity > 0 ? layer(id).opacity : 1);
+    setVisible(id, true);
+}
 
 void ViewSettings::setOpacity(const QString& id, double opacity)
 {
@@ -80,8 +83,8 @@ void ViewSettings::setAdjustment(const DisplayAdjustment& adjustment)
 void ViewSettings::announce()
 {
     preferences::colourMap.set(static_cast<int>(m_options.colours));
-preferences::brushPx.set(m_options.brushPx);
-preferences::boxSide.set(m_options.boxSide);
+    preferences::brushPx.set(m_options.brushPx);
+    preferences::boxSide.set(m_options.boxSide);
     Q_EMIT changed();
 }
 

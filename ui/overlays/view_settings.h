@@ -31,16 +31,17 @@ class ViewSettings : public QObject {
 
 public:
     static constexpr int leastBrushPx = 4;
-static constexpr int mostBrushPx = 300;
+    static constexpr int mostBrushPx = 300;
 
-struct Options {
+    struct Options {
         bool hidesAll = false;
         bool outlineOnly = false;
         bool showsRaw = false;
         ColourMap colours = ColourMap::Viridis;
-bool fillsShapes = false; bool showsNames = true;
-int brushPx = 0; ///< its width on the screen
-double boxSide = 0; ///< in µm, or in pixels on a slide with no scale
+        bool fillsShapes = false;
+        bool showsNames = true;
+        int brushPx = 0;    ///< its width on the screen
+        double boxSide = 0; ///< in µm, or in pixels on a slide with no scale
 
         bool operator==(const Options&) const = default;
     };
@@ -54,8 +55,8 @@ double boxSide = 0; ///< in µm, or in pixels on a slide with no scale
     /// Showing a layer also ends "hide all".
     void setVisible(const QString& id, bool isVisible);
     /// Also raises an opacity that is too low to see.
-void reveal(const QString& id);
-void setOpacity(const QString& id, double opacity);
+    void reveal(const QString& id);
+    void setOpacity(const QString& id, double opacity);
     /// Zero for a layer that is hidden in any way.
     double shownOpacity(const QString& id) const;
 

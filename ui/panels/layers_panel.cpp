@@ -99,6 +99,7 @@ QWidget* makeLayersPanel(Workbench& bench)
     auto* layout = new QVBoxLayout(panel);
     layout->addLayout(makeLayerList(bench));
     layout->addSpacing(6);
+    layout->addWidget(checkBoxFor(commands.action("fillShapes"), "Fill annotations"));
     layout->addWidget(checkBoxFor(commands.action("outlineOnly"), "Outlines only"));
     layout->addWidget(checkBoxFor(commands.action("raw"), "Raw scores, not smoothed"));
     layout->addLayout(makeColourChoice(bench.settings));
@@ -110,7 +111,7 @@ QWidget* makeLayersPanel(Workbench& bench)
     layout->addWidget(dimLabel("Draw around tissue that the mask missed, or around ink."));
     layout->addLayout(
         row({buttonFor(commands.action("include"), "Include"), buttonFor(commands.action("exclude"), "Exclude")}));
-    layout->addWidget(buttonFor(commands.action("undoRegion"), "Undo Last Region"));
+    layout->addWidget(buttonFor(commands.action("removeRegion"), "Remove Last Region"));
     layout->addStretch();
     return panel;
 }

@@ -13,10 +13,13 @@ QWidget* makeScanBar(Workbench& bench);
 /// The session's notices.
 QWidget* makeBanner(Workbench& bench);
 QToolBar* makeToolBar(Workbench& bench);
+/// The tools, down the side of the views.
+QToolBar* makeToolBox(Workbench& bench);
 /// Position, magnification and the score under the pointer.
 QWidget* makeStatusLine(Workbench& bench);
 
 QWidget* makeSlidesPanel(Workbench& bench);
+QWidget* makeAnnotationsPanel(Workbench& bench);
 QWidget* makeJobsPanel(Workbench& bench);
 QWidget* makeLayersPanel(Workbench& bench);
 QWidget* makeDisplayPanel(Workbench& bench);

@@ -61,13 +61,24 @@ SlideList::SlideList(Workbench& bench) : m_bench(bench), m_slides(new SlideListM
     connect(&bench.opener, &SlideOpener::opened, this, &SlideList::markOpenSlide);
 
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    QAction* remove = addAction("Remove from Workspace…", QKeySequence::Delete);
-    remove->setShortcutContext(Qt::WidgetShortcut);
-    connect(remove, &QAction::triggered, this, [this] {
-        if (const QString key = currentIndex().data(SlideListModel::KeyRole).toString(); !key.isEmpty()) {
-            removeSlide(m_bench, key, currentIndex().data().toString());
-        }
-    });
+    addAction("Remove from Workspace…", this, &SlideList::removeCurrent);
+}
+
+void SlideList::removeCurrent()
+{
+    if (const QString key = currentIndex().data(SlideListModel::KeyRole).toString(); !key.isEmpty()) {
+        removeSlide(m_bench, key, currentIndex().data().toString());
+    }
+}
+
+bool SlideList::event(QEvent* event)
+{
+    // Here, Delete is for the slide and not for the selected shapes.
+    if (event->type() == QEvent::ShortcutOverride && dynamic_cast<QKeyEvent&>(*event).key() == Qt::Key_Delete) {
+        event->accept();
+        return true;
+    }
+    return QListView::event(event);
 }
 
 void SlideList::open(const QModelIndex& index)
@@ -93,6 +104,8 @@ void SlideList::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
         open(currentIndex());
+    } else if (event->key() == Qt::Key_Delete) {
+        removeCurrent();
     } else {
         QListView::keyPressEvent(event);
     }

@@ -17,11 +17,13 @@ public:
     SlideListModel& slides() { return *m_slides; }
 
 protected:
+    bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
     void open(const QModelIndex& index);
+    void removeCurrent();
     void markOpenSlide();
 
     Workbench& m_bench;

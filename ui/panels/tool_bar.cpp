@@ -63,20 +63,29 @@ QWidget* makeRotationBox(ViewGrid& views)
     return box;
 }
 
+QToolBar* makeBar(const QString& title)
+{
+    auto* bar = new QToolBar(title);
+    bar->setObjectName(title);
+    bar->setMovable(false);
+    bar->setIconSize({20, 20});
+    return bar;
+}
+
+void addCommands(QToolBar& bar, const Commands& commands, const QStringList& ids)
+{
+    for (const QString& id : ids) {
+        id == "|" ? static_cast<void>(bar.addSeparator()) : bar.addAction(commands.action(id));
+    }
+}
+
 } // namespace
 
 QToolBar* makeToolBar(Workbench& bench)
 {
-    auto* bar = new QToolBar("Tool Bar");
-    bar->setObjectName("toolBar");
-    bar->setMovable(false);
-    bar->setIconSize({20, 20});
-    const auto add = [&](const QStringList& ids) {
-        for (const QString& id : ids) {
-            id == "|" ? static_cast<void>(bar->addSeparator()) : bar->addAction(bench.commands.action(id));
-        }
-    };
-    add({"open", "openFolder", "|", "move", "ruler", "include", "exclude", "|", "fit"});
+    QToolBar* bar = makeBar("Tool Bar");
+    const auto add = [&](const QStringList& ids) { addCommands(*bar, bench.commands, ids); };
+    add({"open", "openFolder", "|", "undo", "|", "fit"});
     for (const int power : presetMagnifications) {
         add({QString("zoom%1").arg(power)});
     }
@@ -85,6 +94,15 @@ QToolBar* makeToolBar(Workbench& bench)
     bar->addWidget(makeRotationBox(bench.views));
     add({"turnRight", "flip", "|", "hideAll", "outlineOnly", "|", "views-1", "views-2", "views-4", "link", "|",
          "copyView", "commands"});
+    return bar;
+}
+
+QToolBar* makeToolBox(Workbench& bench)
+{
+    QToolBar* bar = makeBar("Tools");
+    addCommands(*bar, bench.commands,
+                {"move", "ruler", "|", "rectangle", "box", "ellipse", "polygon", "freehand", "polyline", "line",
+                 "arrow", "counter", "|", "brush", "eraser", "wand", "|", "include", "exclude"});
     return bar;
 }
 

@@ -1,6 +1,5 @@
 #include "ui/session/class_book.h"
 
-
 namespace histolens {
 
 void ClassBook::reset()
@@ -20,7 +19,12 @@ void ClassBook::reload()
 void ClassBook::change(const std::function<void(ClassList&)>& change)
 {
     // At once too, so that the window follows even if the workspace fails.
-try { change(m_list); } catch (const Error& error) { Q_EMIT m_store.failed(messageOf(error)); return; }
+    try {
+        change(m_list);
+    } catch (const Error& error) {
+        Q_EMIT m_store.failed(messageOf(error));
+        return;
+    }
     Q_EMIT changed();
     take(m_store.run([change](const Workspace& workspace) { return std::optional(workspace.changeClasses(change)); }));
 }
@@ -51,9 +55,17 @@ void ClassBook::setShown(const QString& name, bool isShown)
 
 void ClassBook::adopt(const ShapePicture& shapes)
 {
-QStringList unlisted = shapes.classNames();
-unlisted.removeIf([&](const QString& name) { return name.isEmpty() || shapes.countOf(name) == 0 || m_list.find(name) != nullptr; });
-if (!unlisted.isEmpty()) { change([unlisted](ClassList& classes) { for (const QString& name : unlisted) { classes.adopt(name); } }); }
+    QStringList unlisted = shapes.classNames();
+    unlisted.removeIf([&](const QString& name) {
+        return name.isEmpty() || shapes.countOf(name) == 0 || m_list.find(name) != nullptr;
+    });
+    if (!unlisted.isEmpty()) {
+        change([unlisted](ClassList& classes) {
+            for (const QString& name : unlisted) {
+                classes.adopt(name);
+            }
+        });
+    }
 }
 
 } // namespace histolens

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/annotation/shape_class.h"
+#include "core/render/shape_picture.h"
 #include "ui/session/store_queue.h"
 #include <QSet>
-#include "core/render/shape_picture.h"
 
 namespace histolens {
 
@@ -20,8 +20,8 @@ public:
     /// Applies `change` to the stored list, and takes that over.
     void change(const std::function<void(ClassList&)>& change);
     void reload();
-/// Lists the classes of these shapes that are new.
-void adopt(const ShapePicture& shapes);
+    /// Lists the classes of these shapes that are new.
+    void adopt(const ShapePicture& shapes);
 
     /// Empty for no class.
     const QString& current() const { return m_current; }

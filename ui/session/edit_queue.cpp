@@ -33,7 +33,8 @@ void EditQueue::start(const QString& title, std::function<void(const JobControl&
     m_run = std::make_shared<Run>(title, std::move(onDone));
     m_slowTimer.start();
     m_thread.start([this, run = m_run, work = std::move(work)] {
-        work({.stop = run->stop.get_token(), .onProgress = [&](const Progress& progress) { run->fraction = progress.fraction; }});
+        work({.stop = run->stop.get_token(),
+              .onProgress = [&](const Progress& progress) { run->fraction = progress.fraction; }});
         run->end.set_value();
         QMetaObject::invokeMethod(this, [this, run] {
             if (m_run == run) {
@@ -58,11 +59,11 @@ void EditQueue::collect()
 void EditQueue::listAsJob()
 {
     m_jobs.submit({.title = m_run->title, .work = [run = m_run](const JobControl& job) {
-        const std::stop_callback passOn(job.stop, [&] { run->stop.request_stop(); });
-        while (!run->endsWithin(std::chrono::milliseconds(50))) {
-            job.advance("Working", run->fraction);
-        }
-    }});
+                       const std::stop_callback passOn(job.stop, [&] { run->stop.request_stop(); });
+                       while (!run->endsWithin(std::chrono::milliseconds(50))) {
+                           job.advance("Working", run->fraction);
+                       }
+                   }});
 }
 
 void EditQueue::finish()

@@ -33,7 +33,9 @@ inline const Preference<qint64> resultLimitBytes{.key = "resultLimitBytes", .fal
 inline const Preference<int> brushPx{.key = "brushPx", .fallback = 40};
 inline const Preference<double> boxSide{.key = "boxSide", .fallback = 250};
 // NOLINTNEXTLINE(*-throwing-static-initialization)
-inline const Preference<QString> author{.key = "author", .fallback = qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME"))};
+inline const Preference<QString> author{.key = "author",
+                                        .fallback = qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME"))};
+inline const Preference<QString> roiFolder{.key = "roiFolder"};
 inline const Preference<QString> lastWorkspace{.key = "lastWorkspace"};
 inline const Preference<QByteArray> windowGeometry{.key = "windowGeometry"};
 inline const Preference<QByteArray> windowState{.key = "windowState"};

@@ -3,9 +3,9 @@
 #include "core/demo/demo_slide.h"
 #include "ui/session/preferences.h"
 
+#include "ui/session/shape_exchange.h"
 #include <QFileInfo>
 #include <QPointer>
-#include "ui/session/shape_exchange.h"
 
 namespace histolens {
 
@@ -32,7 +32,7 @@ void Session::enterWorkspace()
         workspace.prepare();
         workspace.backUp();
     });
-m_classes.reset();
+    m_classes.reset();
 }
 
 void Session::leaveWorkspace()
@@ -118,9 +118,10 @@ SlideDocument& Session::adopt(OpenedSlide opened, SlideRecord record)
     };
     connect(&added, &SlideDocument::changed, this, closeIfIdle, Qt::QueuedConnection);
     trimResults(preferences::resultLimitBytes.get());
-    connect(&added.shapes(), &ShapeEditor::savingFailed, this, [this, &added](const QString& reason) { Q_EMIT savingFailed(&added, reason); });
-offerEarlierWork(added);
-offerAnnotations(added);
+    connect(&added.shapes(), &ShapeEditor::savingFailed, this,
+            [this, &added](const QString& reason) { Q_EMIT savingFailed(&added, reason); });
+    offerEarlierWork(added);
+    offerAnnotations(added);
     return added;
 }
 
@@ -132,26 +133,42 @@ SlideDocument* Session::document(const QString& key) const
 
 std::vector<SlideDocument*> Session::finishEdits()
 {
-std::vector<SlideDocument*> unsaved;
-for (const auto& document : m_documents) {
-if (!document->shapes().isSaved()) { document->shapes().refresh(); }
-document->shapes().finish();
-if (!document->shapes().isSaved()) { unsaved.push_back(document.get()); }
-}
-return unsaved;
+    std::vector<SlideDocument*> unsaved;
+    for (const auto& document : m_documents) {
+        if (!document->shapes().isSaved()) {
+            document->shapes().refresh();
+        }
+        document->shapes().finish();
+        if (!document->shapes().isSaved()) {
+            unsaved.push_back(document.get());
+        }
+    }
+    return unsaved;
 }
 
 void Session::refreshWork()
 {
-m_classes.reload();
-for (const auto& document : m_documents) { document->shapes().refresh(); }
+    m_classes.reload();
+    for (const auto& document : m_documents) {
+        document->shapes().refresh();
+    }
+}
+
+void Session::takeInWork(const QString& title)
+{
+    m_classes.reload();
+    for (const auto& document : m_documents) {
+        document->shapes().takeIn(title);
+        document->mergeWork(document->record());
+    }
+    Q_EMIT slidesChanged();
 }
 
 void Session::close(SlideDocument* document)
 {
-Q_EMIT aboutToClose(document);
-document->shapes().finish();
-std::erase_if(m_documents, [&](const auto& one) { return one.get() == document; });
+    Q_EMIT aboutToClose(document);
+    document->shapes().finish();
+    std::erase_if(m_documents, [&](const auto& one) { return one.get() == document; });
 }
 
 void Session::forget(const QString& key)

@@ -2,10 +2,10 @@
 
 #include "core/job/job_queue.h"
 #include "core/model/model.h"
+#include "ui/session/class_book.h"
 #include "ui/session/notice.h"
 #include "ui/session/slide_document.h"
 #include "ui/session/store_queue.h"
-#include "ui/session/class_book.h"
 
 namespace histolens {
 
@@ -23,17 +23,19 @@ public:
     const Workspace& workspace() const { return m_store.workspace(); }
     StoreQueue& store() { return m_store; }
     JobQueue& jobs() { return m_jobs; }
-ClassBook& classes() { return m_classes; }
+    ClassBook& classes() { return m_classes; }
 
     /// Returns the job. The document lasts for as long as a view shows it or it has work in hand.
     int open(const QString& path, const OnOpened& onOpened);
     int openDemo(const OnOpened& onOpened);
     SlideDocument* document(const QString& key) const;
     /// Waits for the edits in hand, and returns the documents with edits that could not be stored.
-std::vector<SlideDocument*> finishEdits();
-/// Takes in the work that was stored by others.
-void refreshWork();
-/// Closes a slide, and removes all that is stored about it.
+    std::vector<SlideDocument*> finishEdits();
+    /// Takes in the work that was stored by others.
+    void refreshWork();
+    /// Likewise after a job that stored work, which becomes a step in the history of each open slide.
+    void takeInWork(const QString& title);
+    /// Closes a slide, and removes all that is stored about it.
     void forget(const QString& key);
 
     /// Closes all slides and stops all jobs first.
@@ -50,7 +52,7 @@ Q_SIGNALS:
     void slidesChanged();
     void scanStateChanged(const QString& key);
     void savingFailed(histolens::SlideDocument* document, const QString& reason);
-/// Views must let go of it now.
+    /// Views must let go of it now.
     void aboutToClose(histolens::SlideDocument* document);
 
 private:
@@ -67,7 +69,7 @@ private:
     std::shared_ptr<const Model> m_model;
     StoreQueue m_store;
     JobQueue m_jobs;
-ClassBook m_classes{m_store};
+    ClassBook m_classes{m_store};
     std::vector<std::unique_ptr<SlideDocument>> m_documents;
     std::unique_ptr<QObject> m_visit; ///< lasts while this workspace is open, so that late answers from it are dropped
 };

@@ -13,7 +13,9 @@ namespace {
 class TakenStep : public QUndoCommand {
 public:
     TakenStep(const QString& title, std::function<void()> again, std::function<void()> reverse)
-        : QUndoCommand(title), m_again(std::move(again)), m_reverse(std::move(reverse)) {}
+        : QUndoCommand(title), m_again(std::move(again)), m_reverse(std::move(reverse))
+    {
+    }
 
     void undo() override
     {
@@ -50,7 +52,12 @@ ShapeEditor::ShapeEditor(Session& session, const QString& key)
     m_retry.setSingleShot(true);
     m_retry.setInterval(3000);
     m_retry.callOnTimeout(this, &ShapeEditor::refresh);
-    connect(&session.classes(), &ClassBook::changed, this, [this] { m_queue.then([this] { setSelected(ShapeList(m_selected)); Q_EMIT changed(); }); });
+    connect(&session.classes(), &ClassBook::changed, this, [this] {
+        m_queue.then([this] {
+            setSelected(ShapeList(m_selected));
+            Q_EMIT changed();
+        });
+    });
     refresh();
 }
 
@@ -97,7 +104,8 @@ void ShapeEditor::setSelected(const ShapeList& shapes)
     m_selected = std::move(current);
 }
 
-void ShapeEditor::run(const QString& title, const std::function<Step(ShapeBook&, const JobControl&)>& work, const OnDone& onDone)
+void ShapeEditor::run(const QString& title, const std::function<Step(ShapeBook&, const JobControl&)>& work,
+                      const OnDone& onDone)
 {
     const auto outcome = std::make_shared<Outcome>(m_picture);
     const auto workAndSave = [outcome, work, book = m_book, author = preferences::author.get()](const JobControl& job) {
@@ -122,7 +130,9 @@ void ShapeEditor::run(const QString& title, const std::function<Step(ShapeBook&,
         if (outcome->step && onDone) {
             onDone(*outcome->step);
         }
-if (outcome->hasChanges) { m_session.classes().adopt(m_picture); }
+        if (outcome->hasChanges) {
+            m_session.classes().adopt(m_picture);
+        }
         Q_EMIT changed();
     });
 }
@@ -134,7 +144,6 @@ void ShapeEditor::take(Outcome& outcome)
         QThreadPool::globalInstance()->start([earlier = std::move(outcome.picture)] {});
         ++m_revision;
         setSelected(ShapeList(m_selected));
-        
     }
     if (!outcome.refusal.isEmpty()) {
         Q_EMIT m_session.notice({.text = outcome.refusal, .subject = this});
@@ -150,39 +159,60 @@ void ShapeEditor::take(Outcome& outcome)
     m_isSaved = outcome.isSaved;
 }
 
+void ShapeEditor::record(const Step& step)
+{
+    if (step.after.empty()) {
+        return;
+    }
+    const auto repeat = [this, kept = std::make_shared<const Step>(step)](auto direction) {
+        return [=, this] {
+            run(kept->title, [=](ShapeBook& book, const JobControl&) { return (book.*direction)(*kept); });
+        };
+    };
+    m_history.push(new TakenStep(step.title, repeat(&ShapeBook::redo), repeat(&ShapeBook::undo)));
+}
+
 void ShapeEditor::startEdit(const QString& title, const Change& change, const OnDone& onDone)
 {
-    const auto record = [this, onDone](const Step& step) {
-        if (!step.after.empty()) {
-            const auto repeat = [this, kept = std::make_shared<const Step>(step)](auto direction) {
-                return [=, this] { run(kept->title, [=](ShapeBook& book, const JobControl&) { return (book.*direction)(*kept); }); };
-            };
-            m_history.push(new TakenStep(step.title, repeat(&ShapeBook::redo), repeat(&ShapeBook::undo)));
-        }
+    const auto finishStep = [this, onDone](const Step& step) {
+        record(step);
         if (onDone) {
             onDone(step);
         }
     };
-    run(title, [=](ShapeBook& book, const JobControl& job) {
-        Edit edit = change(book, job);
-        throwIfCancelled(job.stop);
-        return book.apply(title, std::move(edit));
-    }, record);
+    run(
+        title,
+        [=](ShapeBook& book, const JobControl& job) {
+            Edit edit = change(book, job);
+            throwIfCancelled(job.stop);
+            return book.apply(title, std::move(edit));
+        },
+        finishStep);
 }
 
 void ShapeEditor::edit(const QString& title, const Change& change, const OnDone& onDone)
 {
     m_queue.then([=, this] { startEdit(title, change, onDone); });
+    Q_EMIT changed();
 }
 
-void ShapeEditor::editSelected(const QString& title, const std::function<Edit(const ShownShapes&, const ShapeList&)>& change, const OnDone& onDone)
+void ShapeEditor::editSelected(const QString& title,
+                               const std::function<Edit(const ShownShapes&, const ShapeList&)>& change,
+                               const OnDone& onDone)
 {
     m_queue.then([=, this] {
-        startEdit(title, [change, now = shown(), selected = m_selected](const ShapeBook&, const JobControl&) { return change(now, selected); }, onDone);
+        startEdit(
+            title,
+            [change, now = shown(), selected = m_selected](const ShapeBook&, const JobControl&) {
+                return change(now, selected);
+            },
+            onDone);
     });
+    Q_EMIT changed();
 }
 
-void ShapeEditor::perform(const QString& title, const std::function<void()>& action, const std::function<void()>& reverse)
+void ShapeEditor::perform(const QString& title, const std::function<void()>& action,
+                          const std::function<void()>& reverse)
 {
     m_queue.then([=, this] {
         m_history.push(new TakenStep(title, action, reverse));
@@ -198,6 +228,16 @@ void ShapeEditor::undo()
 void ShapeEditor::redo()
 {
     m_queue.then([this] { m_history.redo(); });
+}
+
+void ShapeEditor::takeIn(const QString& title)
+{
+    const auto read = [title](ShapeBook& book, const JobControl&) {
+        Step step = book.save();
+        step.title = title;
+        return step;
+    };
+    m_queue.then([=, this] { run(title, read, [this](const Step& step) { record(step); }); });
 }
 
 void ShapeEditor::refresh()

@@ -37,7 +37,8 @@ public:
 
     void edit(const QString& title, const Change& change, const OnDone& onDone = {});
     /// `change` gets what is shown and what is selected when its turn comes.
-    void editSelected(const QString& title, const std::function<Edit(const ShownShapes&, const ShapeList&)>& change, const OnDone& onDone = {});
+    void editSelected(const QString& title, const std::function<Edit(const ShownShapes&, const ShapeList&)>& change,
+                      const OnDone& onDone = {});
     /// Does something that is not about shapes, as a step of the same history.
     void perform(const QString& title, const std::function<void()>& action, const std::function<void()>& reverse);
     const QUndoStack& history() const { return m_history; }
@@ -46,6 +47,8 @@ public:
 
     /// Stores whatever could not be stored before, and takes in what others have stored.
     void refresh();
+    /// Takes in what others have stored, as a step that can be undone.
+    void takeIn(const QString& title);
     void finish() { m_queue.finish(); }
     bool isBusy() const { return m_queue.isBusy(); }
     /// False while edits exist only in memory, because the workspace failed.
@@ -57,8 +60,10 @@ Q_SIGNALS:
 
 private:
     struct Outcome;
-    void run(const QString& title, const std::function<Step(ShapeBook&, const JobControl&)>& work, const OnDone& onDone = {});
+    void run(const QString& title, const std::function<Step(ShapeBook&, const JobControl&)>& work,
+             const OnDone& onDone = {});
     void startEdit(const QString& title, const Change& change, const OnDone& onDone);
+    void record(const Step& step);
     void take(Outcome& outcome);
     void setSelected(const ShapeList& shapes);
 
@@ -70,7 +75,7 @@ private:
     QBitArray m_selectedPositions;
     QUndoStack m_history;
     bool m_isSaved = true;
-bool m_wasUnreadable = false;
+    bool m_wasUnreadable = false;
     QTimer m_retry;
     EditQueue m_queue;
 };

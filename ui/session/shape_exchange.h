@@ -8,7 +8,8 @@ namespace histolens {
 // These work in the background, and report in a notice.
 
 void importAnnotations(SlideDocument& document, const QString& path, Origin origin);
-void exportAnnotations(SlideDocument& document, const QString& path, Origin origin);
+void exportAnnotations(SlideDocument& document, const QString& path, Origin origin,
+                       const std::function<void()>& onWritten);
 /// Offers the annotation files that lie beside the slide, unless they were imported as they are now.
 void offerAnnotations(SlideDocument& document);
 

@@ -3,14 +3,15 @@
 #include "core/report/slide_facts.h"
 #include "ui/session/session.h"
 
-#include <QFileInfo>
 #include "core/annotation/merge.h"
+#include <QFileInfo>
 
 namespace histolens {
 
 SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord record)
     : m_session(session), m_opened(std::move(opened)), m_record(std::move(record)),
-      m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this), m_shapes(session, m_record.key)
+      m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this),
+      m_shapes(session, m_record.key)
 {
     // A threshold means nothing for another model.
     if (const QJsonObject saved = m_record.view["findings"].toObject(); saved["model"] == session.model()->sha256) {
@@ -21,7 +22,7 @@ SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord r
     m_saveTimer.setInterval(1000);
     connect(&m_saveTimer, &QTimer::timeout, this, &SlideDocument::saveView);
     connect(&m_scan, &SlideScan::changed, this, &SlideDocument::changed);
-connect(&m_shapes, &ShapeEditor::changed, this, &SlideDocument::changed);
+    connect(&m_shapes, &ShapeEditor::changed, this, &SlideDocument::changed);
     applyWork();
 }
 
@@ -78,10 +79,15 @@ void SlideDocument::setCalibration(std::optional<Mpp> mpp)
 }
 
 void SlideDocument::noteImport(const QString& stamp)
-{ m_record.view["imports"] = imports() << stamp; saveView(); }
+{
+    m_record.view["imports"] = imports() << stamp;
+    saveView();
+}
 
 void SlideDocument::addEdit(const AreaEdit& edit)
-{ m_shapes.perform("Scan Region", [this, edit] { storeEdit(edit); }, [this, edit] { dropEdit(edit); }); }
+{
+    m_shapes.perform("Scan Region", [this, edit] { storeEdit(edit); }, [this, edit] { dropEdit(edit); });
+}
 
 void SlideDocument::storeEdit(const AreaEdit& edit)
 {
@@ -92,21 +98,34 @@ void SlideDocument::storeEdit(const AreaEdit& edit)
 
 void SlideDocument::removeLastEdit()
 {
-    if (!m_record.edits.empty()) { const AreaEdit edit = m_record.edits.back();
-m_shapes.perform("Remove Scan Region", [this, edit] { dropEdit(edit); }, [this, edit] { storeEdit(edit); }); } }
+    if (!m_record.edits.empty()) {
+        const AreaEdit edit = m_record.edits.back();
+        m_shapes.perform("Remove Scan Region", [this, edit] { dropEdit(edit); }, [this, edit] { storeEdit(edit); });
+    }
+}
 
 void SlideDocument::dropEdit(const AreaEdit& edit)
-{ m_session.store().run([key = key(), edit](const Workspace& workspace) { workspace.removeEdit(key, edit); });
-std::erase(m_record.edits, edit); applyWork(); }
+{
+    m_session.store().run([key = key(), edit](const Workspace& workspace) { workspace.removeEdit(key, edit); });
+    std::erase(m_record.edits, edit);
+    applyWork();
+}
 
 void SlideDocument::mergeWork(const SlideRecord& other)
 {
     m_session.store()
         .run([slide = m_record, other](const Workspace& workspace) { return workspace.mergeWork(slide, other); })
-        .then(this, [this, from = other.key](const SlideRecord& merged) { if (merged.key.isEmpty()) { return; }
-m_record.calibration = merged.calibration; m_record.edits = merged.edits; applyWork();
-m_shapes.edit("Attach Earlier Work", [from, isOwn = from == key(), workspace = m_session.workspace()](const ShapeBook& book, const JobControl&) {
-return isOwn ? Edit() : importEdit(book.shapes(), storedShapes(workspace, from).existing()); });
+        .then(this, [this, from = other.key](const SlideRecord& merged) {
+            if (merged.key.isEmpty()) {
+                return;
+            }
+            m_record.calibration = merged.calibration;
+            m_record.edits = merged.edits;
+            applyWork();
+            m_shapes.edit("Attach Earlier Work", [from, isOwn = from == key(), workspace = m_session.workspace()](
+                                                     const ShapeBook& book, const JobControl&) {
+                return isOwn ? Edit() : importEdit(book.shapes(), storedShapes(workspace, from).existing());
+            });
         });
 }
 

@@ -5,9 +5,9 @@
 #include "core/workspace/workspace.h"
 #include "ui/session/slide_scan.h"
 
-#include <QTimer>
 #include "ui/session/shape_editor.h"
 #include <QJsonArray>
+#include <QTimer>
 
 namespace histolens {
 
@@ -22,7 +22,7 @@ public:
     ~SlideDocument() override;
 
     Session& session() const { return m_session; }
-const OpenedSlide& opened() const { return m_opened; }
+    const OpenedSlide& opened() const { return m_opened; }
     const Slide& slide() const { return *m_opened.slide; }
     const SlideRecord& record() const { return m_record; }
     const QString& key() const { return m_record.key; }
@@ -34,9 +34,9 @@ const OpenedSlide& opened() const { return m_opened; }
     const SlideScan& scan() const { return m_scan; }
 
     ShapeEditor& shapes() { return m_shapes; }
-const ShapeEditor& shapes() const { return m_shapes; }
+    const ShapeEditor& shapes() const { return m_shapes; }
 
-std::optional<Camera> lastCamera() const;
+    std::optional<Camera> lastCamera() const;
     void noteCamera(const Camera& camera);
     const FindingSettings& findingSettings() const { return m_findingSettings; }
     void setFindingSettings(const FindingSettings& settings);
@@ -44,16 +44,16 @@ std::optional<Camera> lastCamera() const;
     /// Empty returns to the scale that the file states.
     void setCalibration(std::optional<Mpp> mpp);
     // These two can be undone.
-void addEdit(const AreaEdit& edit);
+    void addEdit(const AreaEdit& edit);
     void removeLastEdit();
     /// Takes over whatever of another record's work this slide lacks.
     void mergeWork(const SlideRecord& other);
 
     /// The stamps of the annotation files that were imported.
-QJsonArray imports() const { return m_record.view["imports"].toArray(); }
-void noteImport(const QString& stamp);
+    QJsonArray imports() const { return m_record.view["imports"].toArray(); }
+    void noteImport(const QString& stamp);
 
-/// Views report when they start (1) and stop (-1) showing it.
+    /// Views report when they start (1) and stop (-1) showing it.
     void countView(int change);
     bool isShown() const { return m_views > 0; }
     bool isIdle() const { return !isShown() && !m_scan.isBusy() && !m_shapes.isBusy() && m_shapes.isSaved(); }
@@ -64,8 +64,8 @@ Q_SIGNALS:
 
 private:
     void applyWork();
-void storeEdit(const AreaEdit& edit);
-void dropEdit(const AreaEdit& edit);
+    void storeEdit(const AreaEdit& edit);
+    void dropEdit(const AreaEdit& edit);
     void saveView();
 
     Session& m_session;
@@ -76,7 +76,7 @@ void dropEdit(const AreaEdit& edit);
     int m_views = 0;
     QTimer m_saveTimer;
     SlideScan m_scan;
-ShapeEditor m_shapes;
+    ShapeEditor m_shapes;
 };
 
 } // namespace histolens

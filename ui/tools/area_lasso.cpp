@@ -7,7 +7,9 @@
 namespace histolens {
 
 void AreaLasso::extend(const Pointer& pointer)
-{ if (pointer.screenDistanceTo(m_edit.outline.back()) >= leastDragPx) { m_edit.outline.push_back(pointer.place);
+{
+    if (pointer.screenDistanceTo(m_edit.outline.back()) >= leastDragPx) {
+        m_edit.outline.push_back(pointer.place);
     }
 }
 

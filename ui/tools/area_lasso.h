@@ -10,8 +10,8 @@ public:
     AreaLasso(SlideDocument& document, bool include) : m_document(document), m_edit{.include = include} {}
 
     void begin(const Pointer& pointer) override { m_edit.outline = {pointer.place}; }
-void extend(const Pointer& pointer) override;
-void finish(const Pointer& pointer) override;
+    void extend(const Pointer& pointer) override;
+    void finish(const Pointer& pointer) override;
     void cancel() override { m_edit.outline.clear(); }
     void paint(QPainter& painter, const QTransform& slideToScreen) const override;
 

@@ -37,7 +37,9 @@ struct Brush::Stroke {
         for (; drawn < path.size(); ++drawn) {
             const QLineF step = slideToScreen.map(QLineF(toQt(path[drawn == 0 ? 0 : drawn - 1]), toQt(path[drawn])));
             step.isNull() ? onPicture.drawPoint(step.p1()) : onPicture.drawLine(step);
-            covered |= ((QRectF(step.p1(), step.p2()).normalized() + QMarginsF(reach, reach, reach, reach)) & picture.rect()).toAlignedRect();
+            covered |=
+                ((QRectF(step.p1(), step.p2()).normalized() + QMarginsF(reach, reach, reach, reach)) & picture.rect())
+                    .toAlignedRect();
         }
         onPicture.end();
         painter.setOpacity(erases ? 0.6 : 0.35);
@@ -65,9 +67,10 @@ void Brush::extend(const Pointer& pointer)
 void Brush::finish(const Pointer& /*pointer*/)
 {
     const std::shared_ptr<Stroke> stroke = std::exchange(m_stroke, nullptr);
-    applyStroke(stroke->erases ? "Erase" : "Brush", stroke->start, stroke->erases,
-                [path = stroke->path, radius = stroke->radius] { return brushArea(path, radius); },
-                [stroke](QPainter& painter, const QTransform& toScreen) { stroke->paint(painter, toScreen); });
+    applyStroke(
+        stroke->erases ? "Erase" : "Brush", stroke->start, stroke->erases,
+        [path = stroke->path, radius = stroke->radius] { return brushArea(path, radius); },
+        [stroke](QPainter& painter, const QTransform& toScreen) { stroke->paint(painter, toScreen); });
 }
 
 void Brush::cancel()
@@ -87,7 +90,8 @@ void Brush::paintStroke(QPainter& painter, const QTransform& slideToScreen) cons
         m_stroke->paint(painter, slideToScreen);
     }
     if (m_place) {
-        const double radius = m_stroke ? m_stroke->radius * view().camera().zoom : view().settings().options().brushPx / 2.0;
+        const double radius =
+            m_stroke ? m_stroke->radius * view().camera().zoom : view().settings().options().brushPx / 2.0;
         QPainterPath rim;
         rim.addEllipse(slideToScreen.map(toQt(*m_place)), radius, radius);
         strokeWithHalo(painter, rim, m_isEraser ? QPen(Qt::black, 1, Qt::DashLine) : QPen(currentColour()));

@@ -44,7 +44,8 @@ Geometry BoxTool::boxAt(Level0Point centre) const
 {
     const Mpp mpp = view().document()->info().mpp.value_or(Mpp::square(1));
     const double side = view().settings().options().boxSide;
-    const Level0Point corner{.x = std::round(centre.x - side / mpp.x / 2), .y = std::round(centre.y - side / mpp.y / 2)};
+    const Level0Point corner{.x = std::round(centre.x - side / mpp.x / 2),
+                             .y = std::round(centre.y - side / mpp.y / 2)};
     return boxGeometry(Form::Rectangle, corner, {.x = corner.x + side / mpp.x, .y = corner.y + side / mpp.y});
 }
 

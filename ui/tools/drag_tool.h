@@ -4,7 +4,8 @@
 
 namespace histolens {
 
-/// Draws a rectangle, an ellipse, a line or an arrow in one drag. Sides are level on the screen, and Shift makes them equal.
+/// Draws a rectangle, an ellipse, a line or an arrow in one drag. Sides are level on the screen, and Shift makes them
+/// equal.
 class DragTool : public ShapeTool {
 public:
     DragTool(SlideView& view, Form form) : ShapeTool(view), m_form(form) {}

@@ -22,18 +22,22 @@ bool addsToSelection(const Pointer& pointer)
 
 ShapeList MoveTool::shapesAt(const Pointer& pointer) const
 {
-    return view().settings().shownOpacity(layers::annotations) > 0 ? editor().shown().at(pointer.place, pointer.onSlide(reachPx)) : ShapeList();
+    return view().settings().shownOpacity(layers::annotations) > 0
+               ? editor().shown().at(pointer.place, pointer.onSlide(reachPx))
+               : ShapeList();
 }
 
 ShapePtr MoveTool::reshapable() const
 {
     const ShapeList& selected = editor().selected();
-    if (selected.size() != 1 || selected.front()->isLocked || view().settings().shownOpacity(layers::annotations) == 0) {
+    if (selected.size() != 1 || selected.front()->isLocked ||
+        view().settings().shownOpacity(layers::annotations) == 0) {
         return nullptr;
     }
     const Geometry& geometry = selected.front()->geometry;
     const bool hasCorners = geometry.form() == Form::Ellipse || geometry.form() == Form::Rectangle;
-    const double spacing = geometry.length(Mpp::square(view().camera().zoom)) / static_cast<double>(hasCorners ? 4 : geometry.vertexCount());
+    const double spacing = geometry.length(Mpp::square(view().camera().zoom)) /
+                           static_cast<double>(hasCorners ? 4 : geometry.vertexCount());
     return geometry.form() == Form::Points || spacing >= 1.5 * reachPx ? selected.front() : nullptr;
 }
 
@@ -77,16 +81,20 @@ void MoveTool::extend(const Pointer& pointer)
     }
 }
 
-void MoveTool::reshape(const QString& title, const ShapePtr& shape, const std::function<Geometry()>& geometry, Preview preview)
+void MoveTool::reshape(const QString& title, const ShapePtr& shape, const std::function<Geometry()>& geometry,
+                       Preview preview)
 {
-    submit(title, [=](const ShownShapes& now, const ShapeList&) {
-        const ShapePtr current = now.shapes.find(shape->id);
-        if (current->geometry != shape->geometry) {
-            throw Error("The shape changed meanwhile. Try again.");
-        }
-        const Shape changed = reshaped(*current, geometry());
-        return changed.exists() ? Edit{changed} : Edit();
-    }, std::move(preview));
+    submit(
+        title,
+        [=](const ShownShapes& now, const ShapeList&) {
+            const ShapePtr current = now.shapes.find(shape->id);
+            if (current->geometry != shape->geometry) {
+                throw Error("The shape changed meanwhile. Try again.");
+            }
+            const Shape changed = reshaped(*current, geometry());
+            return changed.exists() ? Edit{changed} : Edit();
+        },
+        std::move(preview));
 }
 
 void MoveTool::finish(const Pointer& pointer)
@@ -101,13 +109,22 @@ void MoveTool::finish(const Pointer& pointer)
             click(pointer);
         }
     } else if (drag.handle) {
-        reshape("Move Vertex", drag.shapes.front(), [drag, handle = *drag.handle] { return withHandleMoved(drag.shapes.front()->geometry, handle, drag.to.place); }, preview);
+        reshape(
+            "Move Vertex", drag.shapes.front(),
+            [drag, handle = *drag.handle] {
+                return withHandleMoved(drag.shapes.front()->geometry, handle, drag.to.place);
+            },
+            preview);
     } else if (!drag.shapes.empty()) {
-        submit("Move", [drag](const ShownShapes& now, const ShapeList&) {
-            ShapeList shapes(drag.shapes.size());
-            std::ranges::transform(drag.shapes, shapes.begin(), [&](const ShapePtr& one) { return now.shapes.find(one->id); });
-            return moveShapes(shapes, toQt(drag.to.place) - toQt(drag.from.place));
-        }, preview);
+        submit(
+            "Move",
+            [drag](const ShownShapes& now, const ShapeList&) {
+                ShapeList shapes(drag.shapes.size());
+                std::ranges::transform(drag.shapes, shapes.begin(),
+                                       [&](const ShapePtr& one) { return now.shapes.find(one->id); });
+                return moveShapes(shapes, toQt(drag.to.place) - toQt(drag.from.place));
+            },
+            preview);
     } else if (view().settings().shownOpacity(layers::annotations) > 0) {
         ShapeList shapes = editor().shown().within(drag.frame());
         shapes.insert(shapes.begin(), editor().selected().begin(), editor().selected().end());
@@ -132,7 +149,8 @@ void MoveTool::click(const Pointer& pointer)
     }
     // Another click goes on to the shape beneath, but not on an outline, where it may be half of a double click.
     const auto known = selected.size() == 1 ? std::ranges::find(here, selected.front()) : here.end();
-    if (known != here.end() && (*known)->geometry.outlineMeets(Level0Rect::around(pointer.place, pointer.onSlide(reachPx))) &&
+    if (known != here.end() &&
+        (*known)->geometry.outlineMeets(Level0Rect::around(pointer.place, pointer.onSlide(reachPx))) &&
         (*known)->dispute.isNull()) {
         return;
     }
@@ -173,7 +191,8 @@ void MoveTool::Drag::paint(QPainter& painter, const QTransform& slideToScreen) c
     } else if (shapes.empty()) {
         paintOutline(painter, frame(), slideToScreen, colour);
     } else {
-        const QTransform moved = QTransform::fromTranslate(to.place.x - from.place.x, to.place.y - from.place.y) * slideToScreen;
+        const QTransform moved =
+            QTransform::fromTranslate(to.place.x - from.place.x, to.place.y - from.place.y) * slideToScreen;
         for (std::size_t i = 0; i < shapes.size(); i += 1 + shapes.size() / mostOutlines) {
             paintOutline(painter, shapes[i]->geometry, moved, colour);
         }
@@ -184,7 +203,8 @@ void MoveTool::paintStroke(QPainter& painter, const QTransform& slideToScreen) c
 {
     if (m_drag && m_drag->hasMoved) {
         m_drag->paint(painter, slideToScreen);
-    } else if (const ShapePtr shape = view().input().kind() == ToolKind::Move ? reshapable() : nullptr; shape && shape->geometry.form() != Form::Points) {
+    } else if (const ShapePtr shape = view().input().kind() == ToolKind::Move ? reshapable() : nullptr;
+               shape && shape->geometry.form() != Form::Points) {
         const double reach = std::hypot(view().width(), view().height()) / 2 / view().camera().zoom;
         for (const Handle& handle : handlesWithin(shape->geometry, Level0Rect::around(view().camera().centre, reach))) {
             paintHandle(painter, slideToScreen.map(toQt(handle.place)));

@@ -35,7 +35,8 @@ private:
     ShapePtr reshapable() const;
     std::optional<Handle> handleAt(const Pointer& pointer) const;
     bool grabsSelection(const Pointer& pointer) const;
-    void reshape(const QString& title, const ShapePtr& shape, const std::function<Geometry()>& geometry, Preview preview);
+    void reshape(const QString& title, const ShapePtr& shape, const std::function<Geometry()>& geometry,
+                 Preview preview);
 
     std::optional<Drag> m_drag;
 };

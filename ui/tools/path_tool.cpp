@@ -24,13 +24,15 @@ void PathTool::extend(const Pointer& pointer)
 void PathTool::finish(const Pointer& pointer)
 {
     const bool wasDrag = m_points.size() > m_strokeStarts.back() + 1;
-    const bool closes = m_form == Form::Polygon && m_points.size() > 3 && pointer.screenDistanceTo(m_points.front()) < 2 * leastDragPx;
+    const bool closes =
+        m_form == Form::Polygon && m_points.size() > 3 && pointer.screenDistanceTo(m_points.front()) < 2 * leastDragPx;
     if (closes && !wasDrag) {
         m_points.pop_back();
     }
     // A click that slipped a little must not end the shape.
     const Level0Rect box = boxAround(m_points);
-    const bool isWhole = wasDrag && m_strokeStarts.size() == 1 && box.width + box.height > pointer.onSlide(6 * leastDragPx);
+    const bool isWhole =
+        wasDrag && m_strokeStarts.size() == 1 && box.width + box.height > pointer.onSlide(6 * leastDragPx);
     if (closes || m_isOneStroke || isWhole) {
         complete();
     }

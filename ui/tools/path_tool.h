@@ -8,7 +8,9 @@ namespace histolens {
 /// A shape that starts with a drag ends with it.
 class PathTool : public ShapeTool {
 public:
-    PathTool(SlideView& view, Form form, bool isOneStroke) : ShapeTool(view), m_form(form), m_isOneStroke(isOneStroke) {}
+    PathTool(SlideView& view, Form form, bool isOneStroke) : ShapeTool(view), m_form(form), m_isOneStroke(isOneStroke)
+    {
+    }
 
     void begin(const Pointer& pointer) override;
     void extend(const Pointer& pointer) override;

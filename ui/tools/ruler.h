@@ -10,8 +10,8 @@ public:
     explicit Ruler(const SlideDocument& document) : m_document(document) {}
 
     void begin(const Pointer& pointer) override { m_from = m_to = pointer.place; }
-void extend(const Pointer& pointer) override { m_to = pointer.place; }
-void finish(const Pointer& /*pointer*/) override {}
+    void extend(const Pointer& pointer) override { m_to = pointer.place; }
+    void finish(const Pointer& /*pointer*/) override {}
     void cancel() override { m_to = m_from; }
     void paint(QPainter& painter, const QTransform& slideToScreen) const override;
 

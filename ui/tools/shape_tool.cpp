@@ -1,5 +1,6 @@
 #include "ui/tools/shape_tool.h"
 
+#include "core/annotation/strokes.h"
 #include "core/geometry/figure.h"
 #include "core/geometry/to_qt.h"
 #include "ui/overlays/scan_overlay.h"
@@ -7,7 +8,6 @@
 #include "ui/viewer/slide_view.h"
 #include <QPainter>
 #include <QPainterPath>
-#include "core/annotation/strokes.h"
 
 namespace histolens {
 
@@ -60,14 +60,18 @@ void ShapeTool::add(const Geometry& geometry)
     const auto make = [geometry, className = classToDraw()](const ShownShapes&, const ShapeList&) {
         return Edit{{.geometry = tidied(geometry), .className = className}};
     };
-    submit("Draw " + nameOf(geometry.form()), make, [geometry, colour = currentColour()](QPainter& painter, const QTransform& toScreen) {
-        paintOutline(painter, geometry, toScreen, colour);
-    });
+    submit("Draw " + nameOf(geometry.form()), make,
+           [geometry, colour = currentColour()](QPainter& painter, const QTransform& toScreen) {
+               paintOutline(painter, geometry, toScreen, colour);
+           });
 }
 
-void ShapeTool::applyStroke(const QString& title, const Pointer& start, bool erases, const std::function<Geometry()>& stroke, Preview preview)
+void ShapeTool::applyStroke(const QString& title, const Pointer& start, bool erases,
+                            const std::function<Geometry()>& stroke, Preview preview)
 {
-    const auto change = [=, className = classToDraw(), reach = start.onSlide(m_view.settings().options().brushPx / 2.0)](const ShownShapes& shown, const ShapeList& selected) {
+    const auto change = [=, className = classToDraw(),
+                         reach = start.onSlide(m_view.settings().options().brushPx / 2.0)](const ShownShapes& shown,
+                                                                                           const ShapeList& selected) {
         if (erases) {
             return eraseStroke(shown, selected, stroke());
         }
@@ -81,7 +85,8 @@ void paintOutline(QPainter& painter, const Geometry& geometry, const QTransform&
 {
     const double zoom = std::hypot(slideToScreen.m11(), slideToScreen.m12());
     const QTransform unzoom = QTransform::fromScale(1 / zoom, 1 / zoom);
-    const Level0Rect window = toLevel0((unzoom * (slideToScreen * unzoom).inverted()).mapRect(QRectF(painter.window())));
+    const Level0Rect window =
+        toLevel0((unzoom * (slideToScreen * unzoom).inverted()).mapRect(QRectF(painter.window())));
     const Trace& trace = geometry.trace(window, 1 / zoom, slideToScreen);
     painter.save();
     // Hairlines side by side, because Qt strokes those in a fraction of the time of one wide line.
@@ -104,10 +109,10 @@ void paintOutline(QPainter& painter, const Geometry& geometry, const QTransform&
 
 void paintHandle(QPainter& painter, QPointF place)
 {
-if (painter.window().contains(place.toPoint())) {
-painter.fillRect(QRect(place.toPoint() - QPoint(3, 3), QSize(7, 7)), QColor(20, 24, 30));
-painter.fillRect(QRect(place.toPoint() - QPoint(2, 2), QSize(5, 5)), Qt::white);
-}
+    if (painter.window().contains(place.toPoint())) {
+        painter.fillRect(QRect(place.toPoint() - QPoint(3, 3), QSize(7, 7)), QColor(20, 24, 30));
+        painter.fillRect(QRect(place.toPoint() - QPoint(2, 2), QSize(5, 5)), Qt::white);
+    }
 }
 
 } // namespace histolens

@@ -30,7 +30,8 @@ protected:
     /// Adds a shape of the current class.
     void add(const Geometry& geometry);
     /// Erases with the area that `stroke` gives, or paints it in the current class. `start` is where it began.
-    void applyStroke(const QString& title, const Pointer& start, bool erases, const std::function<Geometry()>& stroke, Preview preview);
+    void applyStroke(const QString& title, const Pointer& start, bool erases, const std::function<Geometry()>& stroke,
+                     Preview preview);
     /// The current class, which is shown from now on, as is the layer.
     QString classToDraw() const;
 

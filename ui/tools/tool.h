@@ -11,7 +11,24 @@ namespace histolens {
 
 class SlideView;
 
-enum class ToolKind : std::uint8_t { Move, Ruler, Include, Exclude, Rectangle, Box, Ellipse, Polygon, Freehand, Polyline, Line, Arrow, Points, Brush, Eraser, Wand };
+enum class ToolKind : std::uint8_t {
+    Move,
+    Ruler,
+    Include,
+    Exclude,
+    Rectangle,
+    Box,
+    Ellipse,
+    Polygon,
+    Freehand,
+    Polyline,
+    Line,
+    Arrow,
+    Points,
+    Brush,
+    Eraser,
+    Wand
+};
 
 /// Where the mouse is, or for a stroke by key the centre of the view.
 struct Pointer {
@@ -21,7 +38,10 @@ struct Pointer {
 
     /// A length on the screen, in level-0 pixels.
     double onSlide(double screenPx) const { return screenPx / camera.zoom; }
-    double screenDistanceTo(Level0Point other) const { return std::hypot(place.x - other.x, place.y - other.y) * camera.zoom; }
+    double screenDistanceTo(Level0Point other) const
+    {
+        return std::hypot(place.x - other.x, place.y - other.y) * camera.zoom;
+    }
 };
 
 /// What the pointer does on one slide.

@@ -3,9 +3,9 @@
 #include "ui/overlays/hud.h"
 #include "ui/viewer/overview.h"
 
+#include "ui/overlays/shape_overlay.h"
 #include <QPaintEvent>
 #include <QPainter>
-#include "ui/overlays/shape_overlay.h"
 
 namespace histolens {
 
@@ -24,7 +24,7 @@ SlideView::SlideView(ViewSettings& settings, QWidget* parent)
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-setContextMenuPolicy(Qt::CustomContextMenu);
+    setContextMenuPolicy(Qt::CustomContextMenu);
     setMinimumSize(160, 120);
     setAccessibleName("Slide view");
     m_patience.setSingleShot(true);
@@ -46,7 +46,7 @@ void SlideView::setDocument(SlideDocument* document)
         return;
     }
     m_input.completeShape();
-if (SlideDocument* earlier = std::exchange(m_document, document)) {
+    if (SlideDocument* earlier = std::exchange(m_document, document)) {
         earlier->disconnect(this);
         earlier->countView(-1);
     }
@@ -203,7 +203,8 @@ Scene SlideView::scene() const
             .slideToScreen = slideToDevice,
             .adjuster = m_settings.adjuster(),
             .overlays = ScanOverlay(*m_document, m_settings).cells(slideToDevice, devicePixelRatioF()),
-            .surround = palette().color(QPalette::Dark), .shapes = shapeLayerOf(*m_document, m_settings, devicePixelRatioF())};
+            .surround = palette().color(QPalette::Dark),
+            .shapes = shapeLayerOf(*m_document, m_settings, devicePixelRatioF())};
 }
 
 /// No later frame can use one from the middle of a zoom or a turn, so it goes straight into the window's own
@@ -253,7 +254,7 @@ void SlideView::paintOver(QPainter& painter)
     const ScanOverlay overlay(*m_document, m_settings);
     overlay.paintMarks(painter, camera().toScreen(size()));
     paintShapeNames(painter, *m_document, m_settings, camera().toScreen(size()));
-m_input.paint(painter, camera().toScreen(size()));
+    m_input.paint(painter, camera().toScreen(size()));
     paintScaleBar(painter, size(), m_document->info(), camera());
     if (overlay.showsMap()) {
         paintLegend(painter, size(), overlay, m_settings.options().showsRaw,
@@ -273,7 +274,8 @@ void SlideView::paintBadges(QPainter& painter, bool withName) const
     add(withName, fontMetrics().elidedText(m_document->name(), Qt::ElideMiddle, width() / 2), {20, 24, 30, 200});
     add(m_document->info().synthetic, "Synthetic slide, not real tissue", amber);
     add(!m_document->shapes().isSaved(), "Edits are not saved", {190, 20, 20, 235});
-add(m_settings.options().hidesAll && (m_document->scan().hasMap() || m_document->shapes().picture().count() > 0), "Overlays hidden", amber);
+    add(m_settings.options().hidesAll && (m_document->scan().hasMap() || m_document->shapes().picture().count() > 0),
+        "Overlays hidden", amber);
     add(m_settings.adjustment() != DisplayAdjustment(), "Colours adjusted", amber);
 }
 

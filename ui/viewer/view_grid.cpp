@@ -16,8 +16,11 @@ ViewGrid::ViewGrid(Session& session, ViewSettings& settings, QWidget* parent) : 
                 activate(view);
             }
         });
-        connect(view, &QWidget::customContextMenuRequested, this, [this, view](const QPoint& place) { activate(view); Q_EMIT menuWanted(place); });
-connect(view, &SlideView::pointed, this, [this, view](std::optional<QPointF> at) { Q_EMIT pointed(view, at); });
+        connect(view, &QWidget::customContextMenuRequested, this, [this, view](const QPoint& place) {
+            activate(view);
+            Q_EMIT menuWanted(place);
+        });
+        connect(view, &SlideView::pointed, this, [this, view](std::optional<QPointF> at) { Q_EMIT pointed(view, at); });
         connect(&view->navigator(), &Navigator::moved, this,
                 [this, view](const Camera& before) { follow(view, before); });
     }
@@ -72,7 +75,11 @@ void ViewGrid::setTool(ToolKind kind)
 }
 
 void ViewGrid::completeShapes()
-{ for (SlideView* view : m_views) { view->input().completeShape(); } }
+{
+    for (SlideView* view : m_views) {
+        view->input().completeShape();
+    }
+}
 
 void ViewGrid::setOverviewShown(bool isShown)
 {

@@ -28,8 +28,8 @@ public:
     bool isLinked() const { return m_isLinked; }
     void setLinked(bool isLinked) { m_isLinked = isLinked; }
     void setTool(ToolKind kind);
-/// Makes shapes of the vertices that were placed so far.
-void completeShapes();
+    /// Makes shapes of the vertices that were placed so far.
+    void completeShapes();
     void setOverviewShown(bool isShown);
     void activateNext();
 
@@ -38,7 +38,7 @@ Q_SIGNALS:
     void changed();
     /// The active view's camera moved.
     void moved();
-void menuWanted(const QPoint& place);
+    void menuWanted(const QPoint& place);
     void pointed(const histolens::SlideView* view, std::optional<QPointF> position);
 
 private:

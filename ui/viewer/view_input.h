@@ -24,8 +24,10 @@ public:
     /// Call it when the view shows another document.
     void resetTools();
     /// Makes a shape of the vertices that were placed so far, if any.
-void completeShape();
-/// A stroke that was begun by key follows the centre of the view.
+    void completeShape();
+    /// Selects the shape at a place in the view, unless one there is selected already.
+    void pickAt(QPointF position);
+    /// A stroke that was begun by key follows the centre of the view.
     void followCamera();
     void paint(QPainter& painter, const QTransform& slideToScreen) const;
     Tool* tool(ToolKind kind) const;
@@ -34,14 +36,14 @@ private:
     enum class Gesture : std::uint8_t { None, Panning, MouseStroke, KeyStroke };
 
     Pointer pointerAt(QPointF position, Qt::KeyboardModifiers modifiers) const;
-bool isStroking() const { return m_gesture == Gesture::MouseStroke || m_gesture == Gesture::KeyStroke; }
-void press(const QMouseEvent& event);
-void doubleClick(const QMouseEvent& event);
-void release(const QMouseEvent& event);
-void hover(const std::optional<Pointer>& pointer);
-bool stepsBack(const QKeyEvent& event) const;
-bool pressEnter(const QKeyEvent& event);
-void pressEscape();
+    bool isStroking() const { return m_gesture == Gesture::MouseStroke || m_gesture == Gesture::KeyStroke; }
+    void press(const QMouseEvent& event);
+    void doubleClick(const QMouseEvent& event);
+    void release(const QMouseEvent& event);
+    void hover(const std::optional<Pointer>& pointer);
+    bool stepsBack(const QKeyEvent& event) const;
+    bool pressEnter(const QKeyEvent& event);
+    void pressEscape();
     void move(const QMouseEvent& event);
     void endGesture();
     void cancelStroke();
@@ -55,8 +57,8 @@ void pressEscape();
     std::map<ToolKind, std::unique_ptr<Tool>> m_tools;
     Gesture m_gesture = Gesture::None;
     QPointF m_lastPosition;
-std::optional<QPointF> m_clickPosition; ///< of a press that pans, until it has become a drag
-Pointer m_pointer; ///< the last of the stroke
+    std::optional<QPointF> m_clickPosition; ///< of a press that pans, until it has become a drag
+    Pointer m_pointer;                      ///< the last of the stroke
 
     bool m_isSpaceDown = false;
 };

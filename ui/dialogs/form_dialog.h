@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QDialog>
+#include <QFormLayout>
+
+#include <optional>
+
+namespace histolens {
+
+class QPushButton;
+
+/// A dialog of labelled fields.
+class FormDialog : public QDialog {
+public:
+    FormDialog(QWidget& parent, const QString& title, const QString& okText = "OK");
+
+    /// The field is named after its label.
+    template <typename Widget>
+    Widget& add(const QString& label, Widget* field)
+    {
+        field->setObjectName(QString(label).remove('&'));
+        m_form->addRow(label, field);
+        return *field;
+    }
+    /// Adds a widget that takes the whole width.
+    template <typename Widget>
+    Widget& add(Widget* widget)
+    {
+        m_form->addRow(widget);
+        return *widget;
+    }
+
+    QPushButton& okButton() const { return *m_ok; }
+    bool ask() { return exec() == Accepted; }
+
+private:
+    QFormLayout* m_form = new QFormLayout;
+    QPushButton* m_ok;
+};
+
+/// The index of the item that the user picked.
+std::optional<int> chooseOne(QWidget& parent, const QString& title, const QString& prompt, const QStringList& items,
+                             const QString& okText = "OK");
+
+/// Empty if the user gives up. A name with no suffix gets the first of the chosen filter.
+QString askWhereToSave(QWidget& parent, const QString& title, const QString& suggestion, const QStringList& filters);
+
+/// Asks before something that cannot be undone. `verb` is the button that does it.
+bool confirm(QWidget& parent, const QString& title, const QString& question, const QString& verb);
+
+} // namespace histolens
