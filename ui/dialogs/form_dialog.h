@@ -5,9 +5,9 @@
 
 #include <optional>
 
-namespace histolens {
-
 class QPushButton;
+
+namespace histolens {
 
 /// A dialog of labelled fields.
 class FormDialog : public QDialog {

@@ -6,15 +6,16 @@
 
 #include <QThreadPool>
 
-namespace histolens {
-
-class NumberBox;
 class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
 class QListWidget;
 class QSpinBox;
+
+namespace histolens {
+
+class NumberBox;
 
 /// Asks how to export a slide's regions, and shows what that would write.
 class RoiDialog : public FormDialog {

@@ -36,7 +36,7 @@ public:
 
     QVariant data(const QModelIndex& index, int role) const override
     {
-        const Shape& shape = *m_shapes.at(index.row());
+        const auto& shape = *m_shapes.at(index.row());
         const auto column = static_cast<ShapeColumn>(index.column());
         if (role == Qt::DecorationRole && column == ShapeColumn::Class) {
             return QColor(m_classes.list().colourOf(shape));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/session/slide_document.h"
 #include "ui/tools/tool.h"
 
 namespace histolens {
