@@ -77,13 +77,14 @@ private Q_SLOTS:
 
     static void autoLeavesInt8WhenItDisagrees()
     {
-        const std::array samples{texture({136, 136})};
-        QCOMPARE(Engine::choose(loadModel(), Precision::Auto, samples).precision(), Precision::Int8);
-        // Random weights magnify rounding, and this bias puts the scores where that shows.
-        Model touchy = loadModel(fixture("tiny.safetensors"));
-        touchy.weights["head_bias"].values.back() += 6;
-        QCOMPARE_NE(Engine::choose(touchy, Precision::Auto, std::array{readImage(fixture("texture.png"))}).precision(),
-                    Precision::Int8);
+        // Random weights magnify rounding. The bias decides whether that shows in the scores.
+        const auto chosenWith = [](float bias) {
+            Model model = loadModel(fixture("tiny.safetensors"));
+            model.weights["head_bias"].values.back() += bias;
+            return Engine::choose(model, Precision::Auto, std::array{readImage(fixture("texture.png"))}).precision();
+        };
+        QCOMPARE(chosenWith(-20), Precision::Int8);
+        QCOMPARE_NE(chosenWith(6), Precision::Int8);
     }
 
     static void namesATensorThatDoesNotFit()

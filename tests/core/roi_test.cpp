@@ -13,8 +13,8 @@ namespace {
 
 RoiSource sourceWith(const ShapeList& shapes, QChar key = 'a')
 {
-    static const auto slide = std::make_shared<const Slide>(writeSlide("Meier.tif", texture({1600, 1200}), 0.5));
-    return {.slide = slide, .key = QString(64, key), .mpp = Mpp::square(0.5), .shapes = shapes};
+    const auto slide = std::make_shared<const Slide>(writeSlide("Meier.tif", texture({1600, 1200}), 0.5));
+    return {.slide = slide, .key = "1-" + QString(32, key), .mpp = Mpp::square(0.5), .shapes = shapes};
 }
 
 ShapePtr region(const Geometry& geometry, const QString& className = "Tumor")
@@ -115,7 +115,7 @@ private Q_SLOTS:
                                         "--tile", "96", "--out-mpp", "1"});
             QVERIFY2(run.out.contains("32 images"), qPrintable(run.errors));
         }
-        const Run run = runProgram({"train", "--patches", "set", "--out", "own.safetensors", "--epochs", "1"});
+        const Run run = runProgram({"train", "--patches", "set", "--out", "own.safetensors", "--steps", "3"});
         QVERIFY2(run.status == 0, qPrintable(run.errors));
         QCOMPARE(loadModel(scratch("own.safetensors")).mpp, 1.0);
     }

@@ -16,7 +16,7 @@ namespace {
 /// Someone with a workspace of their own, and one slide in it.
 struct Desk {
     Workspace workspace{scratch(QUuid::createUuid().toString())};
-    QString key = QString(64, 'a');
+    QString key = "1-" + QString(32, 'a');
     ShapeBook book{workspace, key};
 
     Desk()

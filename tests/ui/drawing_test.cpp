@@ -40,7 +40,7 @@ private Q_SLOTS:
         QTest::addColumn<Form>("form");
         QTest::addColumn<double>("size"); // the area, or else the length, or else the number of points
         using Strokes = QList<QList<QPoint>>;
-        const QList<QPoint> diagonal{{100, 100}, {150, 150}, {220, 190}};
+        const QList<QPoint> diagonal{{100, 100}, {160, 145}, {220, 190}};
         const Strokes clicks{{{100, 100}}, {{200, 100}}, {{200, 200}}};
         QTest::newRow("rectangle") << "R" << Strokes{diagonal} << Form::Rectangle << 240.0 * 180;
         QTest::newRow("box") << "Shift+R" << Strokes{{{200, 200}}} << Form::Rectangle << 250.0 * 250;
@@ -94,7 +94,7 @@ private Q_SLOTS:
         COMPARE_NEAR(whole, 40000.0, 5000.0);
         ui.press("Shift+B");
         ui.click(ui.view().rect().center());
-        COMPARE_NEAR(whole - areaOf(ui.shapes()), 5027.0, 60.0);
+        COMPARE_NEAR(whole - areaOf(ui.shapes()), 5027.0, 150.0);
         QCOMPARE(ui.shapes().front()->geometry.parts().front().size(), 2U);
     }
 

@@ -184,7 +184,7 @@ private Q_SLOTS:
         TestWindow ui("renaming");
         QVERIFY(ui.open(markedSlide()));
         draw(ui);
-        ui.answer("editClass", [](QWidget& dialog) { QTest::keyClicks(dialog.focusWidget(), " bed\r"); });
+        ui.answer("editClass", [](QWidget& dialog) { QTest::keyClicks(dialog.focusWidget(), "Tumor bed\r"); });
         QTRY_COMPARE(ui.shapes().at(0)->className, "Tumor bed");
         QTRY_VERIFY(ui.session.classes().list().find("Tumor") == nullptr);
         QCOMPARE(ui.session.classes().list().find("Tumor bed")->key, 1);

@@ -33,7 +33,7 @@ QStringList listed(TestWindow& ui, int role)
 
 void acceptNotice(TestWindow& ui)
 {
-    QTest::mouseClick(ui.find("notice").findChild<QPushButton*>(), Qt::LeftButton);
+    QTest::mouseClick(ui.find("banner").findChild<QPushButton*>(), Qt::LeftButton);
 }
 
 class ProjectTest : public QObject {
@@ -126,13 +126,7 @@ private Q_SLOTS:
         QVERIFY(ui.scan());
         ui.answer("removeSlide", [](QWidget& dialog) { QTest::keyClick(&dialog, Qt::Key_Escape); });
         QVERIFY(ui.view().document() != nullptr);
-        ui.answer("removeSlide", [](QWidget& dialog) {
-            for (QPushButton* button : dialog.findChildren<QPushButton*>()) {
-                if (button->text() == "&Remove") {
-                    button->click();
-                }
-            }
-        });
+        ui.answer("removeSlide", [](QWidget& dialog) { clickButton(dialog, "Remove"); });
         QTRY_VERIFY(listed(ui, Qt::DisplayRole).isEmpty());
         QCOMPARE(ui.session.workspace().results().bytes(), 0);
         QVERIFY(QFile::exists(scratch("removed.tif")));

@@ -43,6 +43,7 @@ QWidget* makeStrip(const Notice& notice)
 QWidget* makeBanner(Workbench& bench)
 {
     auto* banner = new QWidget;
+    banner->setObjectName("banner");
     auto* layout = new QVBoxLayout(banner);
     layout->setContentsMargins({});
     layout->setSpacing(1);

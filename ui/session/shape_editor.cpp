@@ -35,6 +35,14 @@ private:
     bool m_wasUndone = false;
 };
 
+/// The workspace may have failed before it took the slide in, or another running copy may have removed that.
+void makeRoomFor(const SlideRecord& slide, const Workspace& workspace)
+try {
+    workspace.prepare();
+    workspace.remember(slide.key, slide.path, slide.size);
+} catch (const Error&) { // NOLINT(bugprone-empty-catch): storing the shapes fails next, and reports it
+}
+
 } // namespace
 
 struct ShapeEditor::Outcome {
@@ -46,8 +54,9 @@ struct ShapeEditor::Outcome {
     bool hasChanges = false;
 };
 
-ShapeEditor::ShapeEditor(Session& session, const QString& key)
-    : m_session(session), m_book(std::make_shared<ShapeBook>(session.workspace(), key)), m_queue(session.jobs())
+ShapeEditor::ShapeEditor(Session& session, const SlideRecord& slide)
+    : m_session(session), m_slide(slide), m_book(std::make_shared<ShapeBook>(session.workspace(), slide.key)),
+      m_queue(session.jobs())
 {
     m_retry.setSingleShot(true);
     m_retry.setInterval(3000);
@@ -242,7 +251,15 @@ void ShapeEditor::takeIn(const QString& title)
 
 void ShapeEditor::refresh()
 {
-    m_queue.then([this] { run("Reading the shapes", [](ShapeBook&, const JobControl&) { return Step(); }); });
+    m_queue.then([this] {
+        run("Reading the shapes",
+            [slide = m_slide, workspace = m_session.workspace()](const ShapeBook& book, const JobControl&) {
+                if (!book.isSaved()) {
+                    makeRoomFor(slide, workspace);
+                }
+                return Step();
+            });
+    });
 }
 
 } // namespace histolens

@@ -21,7 +21,7 @@ public:
     using Change = std::function<Edit(const ShapeBook&, const JobControl&)>;
     using OnDone = std::function<void(const Step&)>;
 
-    ShapeEditor(Session& session, const QString& key);
+    ShapeEditor(Session& session, const SlideRecord& slide);
     ~ShapeEditor() override;
 
     const ShapePicture& picture() const { return m_picture; }
@@ -68,6 +68,7 @@ private:
     void setSelected(const ShapeList& shapes);
 
     Session& m_session;
+    SlideRecord m_slide;
     std::shared_ptr<ShapeBook> m_book; ///< used on the queue's thread alone
     ShapePicture m_picture;
     int m_revision = 0;

@@ -11,7 +11,7 @@ namespace histolens {
 SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord record)
     : m_session(session), m_opened(std::move(opened)), m_record(std::move(record)),
       m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this),
-      m_shapes(session, m_record.key)
+      m_shapes(session, m_record)
 {
     // A threshold means nothing for another model.
     if (const QJsonObject saved = m_record.view["findings"].toObject(); saved["model"] == session.model()->sha256) {
