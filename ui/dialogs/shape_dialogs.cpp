@@ -62,9 +62,8 @@ void editProperties(QWidget& parent, SlideDocument& document)
     lock.setCheckState(
         isLocked.transform([](bool all) { return all ? Qt::Checked : Qt::Unchecked; }).value_or(Qt::PartiallyChecked));
     if (const Shape& only = *selected.front(); selected.size() == 1) {
-        dialog.add("", dimLabel(QString("Changed %1 by %2")
-                                    .arg(timeText(only.changedMs),
-                                         only.author.isEmpty() ? "an unnamed author" : only.author)));
+        dialog.add(
+            "", dimLabel("Changed " + timeText(only.changedMs) + (only.author.isEmpty() ? "" : " by " + only.author)));
     }
     name.setFocus();
     const std::tuple before(name.text(), classes.currentIndex(), note.toPlainText());
@@ -97,9 +96,9 @@ void restoreEarlierVersion(QWidget& parent, SlideDocument& document)
     const auto choose = [&parent, versions, editor = QPointer(&document.shapes())] {
         QStringList lines;
         for (const ShapeVersion& one : *versions) {
-            lines.append(
-                QStringList{timeText(one.timeMs), one.title, countText(one.shapeCount, "shape"), one.author}.join(
-                    "  ·  "));
+            QStringList parts{timeText(one.timeMs), one.title, countText(one.shapeCount, "shape"), one.author};
+            parts.removeAll("");
+            lines.append(parts.join("  ·  "));
         }
         lines.append("Before the first edit");
         const auto chosen =

@@ -157,6 +157,7 @@ QWidget* makeAnnotationsPanel(Workbench& bench)
     lists->addWidget(makeClassList(bench));
     lists->addWidget(new ShapeTableView(bench));
     lists->setChildrenCollapsible(false);
+    lists->setSizes({1000, 2000});
     QLabel* totals = dimLabel();
     totals->setObjectName("shapeTotals");
     totals->setWordWrap(false);

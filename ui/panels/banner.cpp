@@ -2,17 +2,29 @@
 #include "ui/look/widgets.h"
 #include "ui/panels/panels.h"
 
+#include <QPainter>
 #include <QtWidgets>
 
 namespace histolens {
 namespace {
 
+/// Painted by hand, because under a style sheet its text would not follow a change of theme.
+class Strip : public QFrame {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        painter.fillRect(rect(), QColor(230, 159, 0, 60));
+        painter.fillRect(0, 0, 4, height(), QColor(230, 159, 0));
+    }
+};
+
 QWidget* makeStrip(const Notice& notice)
 {
-    auto* strip = new QFrame;
+    auto* strip = new Strip;
     strip->setObjectName("notice");
     strip->setAccessibleName(notice.text);
-    strip->setStyleSheet("#notice { background: rgba(230, 159, 0, 60); border-left: 4px solid #e69f00 }");
+
     QLabel* text = plainLabel(notice.text);
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     text->setMinimumWidth(1); // a long path must not widen the window

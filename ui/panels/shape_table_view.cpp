@@ -74,8 +74,11 @@ ShapeTableView::ShapeTableView(Workbench& bench) : m_bench(bench), m_rows(new Ro
     QHeaderView& header = *horizontalHeader();
     header.setDefaultSectionSize(fontMetrics().horizontalAdvance("Length (µm)") + 20);
     header.setHighlightSections(false);
+    for (const ShapeColumn column : {ShapeColumn::Class, ShapeColumn::Form, ShapeColumn::Area}) {
+        header.resizeSection(std::to_underlying(column), fontMetrics().horizontalAdvance("Area (µm²)") + 12);
+    }
     // What a narrow panel has room for comes first.
-    for (int place = 0; const ShapeColumn column : {ShapeColumn::Class, ShapeColumn::Area, ShapeColumn::State}) {
+    for (int place = 0; const ShapeColumn column : {ShapeColumn::Class, ShapeColumn::Form, ShapeColumn::Area}) {
         header.moveSection(header.visualIndex(std::to_underlying(column)), place++);
     }
     header.setSortIndicator(-1, Qt::AscendingOrder);
