@@ -14,6 +14,7 @@ void addClassifyCommand(CLI::App& program);
 void addTrainCommand(CLI::App& program);
 void addConvertCommand(CLI::App& program);
 void addExportRoisCommand(CLI::App& program);
+void addReportCommand(CLI::App& program);
 /// What the program does with no command. Add it last.
 void addViewCommand(CLI::App& program);
 

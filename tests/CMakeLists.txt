@@ -17,15 +17,16 @@ endfunction()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 foreach(source IN LISTS test_sources)
-    cmake_path(GET source STEM name)
-    add_test_program(${name} "${source}")
-    add_test(NAME ${name} COMMAND ${name})
+    cmake_path(GET source STEM program)
+    string(REGEX REPLACE "_test$" "" name ${program})
+    add_test_program(${program} "${source}")
+    add_test(NAME ${name} COMMAND ${program})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1" TIMEOUT 600)
 endforeach()
 
 foreach(scale IN ITEMS 1.5 2)
-    add_test(NAME alignment_test_at_${scale} COMMAND alignment_test)
-    set_tests_properties(alignment_test_at_${scale} PROPERTIES
+    add_test(NAME alignment_at_${scale} COMMAND alignment_test)
+    set_tests_properties(alignment_at_${scale} PROPERTIES
         ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_SCALE_FACTOR=${scale}" TIMEOUT 600)
 endforeach()
 
@@ -33,6 +34,7 @@ add_test_program(viewer_tour bench/viewer_tour.cpp)
 target_link_libraries(viewer_tour PRIVATE openslide::openslide)
 
 add_test_program(annotation_tour bench/annotation_tour.cpp)
+add_test_program(review_tour bench/review_tour.cpp)
 
 add_executable(training_device bench/training_device.cpp)
 target_link_libraries(training_device PRIVATE histolens_nn)

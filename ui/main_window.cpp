@@ -49,7 +49,7 @@ MainWindow::MainWindow(Session& session)
     setWindowIcon(QIcon(":/icons/histolens.svg"));
     setAcceptDrops(true);
     for (const auto addMenu : {addFileMenu, addEditMenu, addViewMenu, addToolsMenu, addAnnotateMenu, addScanMenu,
-                               addOverlaysMenu, addWorkspaceMenu}) {
+                               addReviewMenu, addCaseMenu, addOverlaysMenu, addWorkspaceMenu}) {
         addMenu(m_bench);
     }
     addWindowMenu();
@@ -91,10 +91,12 @@ void MainWindow::addWindowMenu()
     QMenu& menu = *menuBar()->addMenu("&Window");
     addPanel(menu, "Slides", {"Shift+A"}, makeSlidesPanel(m_bench));
     addPanel(menu, "Annotations", {"Shift+N"}, makeAnnotationsPanel(m_bench));
+    addPanel(menu, "Cases", {"Shift+W"}, makeCasesPanel(m_bench));
+    addPanel(menu, "Review", {"Shift+G"}, makeReviewPanel(m_bench));
     addPanel(menu, "Layers", {"Shift+L"}, makeLayersPanel(m_bench));
     addPanel(menu, "Display", {"Shift+C"}, makeDisplayPanel(m_bench));
-    addPanel(menu, "Properties", {"Shift+P"}, makePropertiesPanel(m_bench));
-    addPanel(menu, "Jobs", {"Shift+J"}, makeJobsPanel(m_bench));
+    addPanel(menu, "Info", {"Shift+P"}, makePropertiesPanel(m_bench));
+    addPanel(menu, "Jobs", {"Ctrl+J"}, makeJobsPanel(m_bench));
     m_commands.add(menu, {.id = "resetPanels",
                           .text = "&Reset Panels",
                           .run = [this] { arrangePanels(); },
@@ -153,17 +155,19 @@ void MainWindow::arrangePanels()
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     for (QDockWidget* one : findChildren<QDockWidget*>()) {
         one->setFloating(false);
-        const bool isLeft = one == dock("Slides") || one == dock("Annotations") || one == dock("Jobs");
+        const bool isLeft = QStringList{"Slides", "Cases", "Annotations", "Jobs"}.contains(one->objectName());
         addDockWidget(isLeft ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, one);
         one->show();
     }
-    tabifyDockWidget(dock("Layers"), dock("Display"));
-    tabifyDockWidget(dock("Display"), dock("Properties"));
+    tabifyDockWidget(dock("Layers"), dock("Review"));
+    tabifyDockWidget(dock("Review"), dock("Display"));
+    tabifyDockWidget(dock("Display"), dock("Info"));
     dock("Layers")->raise();
-    tabifyDockWidget(dock("Slides"), dock("Annotations"));
+    tabifyDockWidget(dock("Slides"), dock("Cases"));
+    tabifyDockWidget(dock("Cases"), dock("Annotations"));
     dock("Slides")->raise();
     const int unit = fontMetrics().height();
-    resizeDocks({dock("Slides"), dock("Layers")}, {17 * unit, 17 * unit}, Qt::Horizontal);
+    resizeDocks({dock("Slides"), dock("Layers")}, {17 * unit, 19 * unit}, Qt::Horizontal);
     resizeDocks({dock("Slides"), dock("Jobs")}, {height() * 5 / 6, height() / 6}, Qt::Vertical);
 }
 

@@ -108,7 +108,7 @@ void writeShapeTable(const QString& path, const ShapeList& shapes, std::optional
         return csvLine(fields);
     };
     writeFile(path, [&](QIODevice& file) {
-        file.write("\xef\xbb\xbf"); // or Excel would garble µ and every accent
+        file.write(spreadsheetMark);
         file.write(line([&](ShapeColumn column) { return headingOf(column, mpp.has_value()); }));
         for (const ShapePtr& shape : shapes) {
             file.write(line([&](ShapeColumn column) { return csvText(cellOf(*shape, column, mpp)); }));

@@ -4,6 +4,9 @@
 
 namespace histolens {
 
+/// Begins a table that is meant for people, or Excel would garble µ and every accent.
+constexpr auto spreadsheetMark = "\xef\xbb\xbf";
+
 /// A line of a comma-separated file. Text that a spreadsheet would run as a formula gets an apostrophe in front.
 QByteArray csvLine(const QStringList& fields);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 
+#include <QCollator>
 #include <QRegularExpression>
 #include <QStringDecoder>
 #include <cmath>
@@ -64,6 +65,16 @@ QString lengthText(double micrometres)
 {
     return micrometres < 999.5 ? QString("%1 µm").arg(micrometres, 0, 'g', 3)
                                : QString("%1 mm").arg(micrometres / 1000, 0, 'g', 3);
+}
+
+bool comesBefore(const QString& a, const QString& b)
+{
+    thread_local const QCollator collator = [] {
+        QCollator made{QLocale(QLocale::English)};
+        made.setNumericMode(true);
+        return made;
+    }();
+    return collator(a, b);
 }
 
 } // namespace histolens

@@ -31,4 +31,7 @@ QString countText(qsizetype count, const QString& noun);
 /// A length such as "250 µm" or "1.25 mm".
 QString lengthText(double micrometres);
 
+/// The order of names for people, in which "node 2" comes before "node 10".
+bool comesBefore(const QString& a, const QString& b);
+
 } // namespace histolens

@@ -66,21 +66,6 @@ std::vector<Detection> suppressNonMaxima(const HotCells& hot, const HeatmapGrid&
     return points;
 }
 
-double longestExtent(const Level0Ring& ring)
-{
-    std::vector<cv::Point2f> points(ring.size());
-    std::ranges::transform(ring, points.begin(), [](Level0Point point) { return cv::Point2d(point.x, point.y); });
-    std::vector<cv::Point2f> hull;
-    cv::convexHull(points, hull);
-    double longest = 0;
-    for (const cv::Point2f& a : hull) {
-        for (const cv::Point2f& b : hull) {
-            longest = std::max(longest, cv::norm(a - b));
-        }
-    }
-    return longest;
-}
-
 std::vector<Candidate> findCandidates(const HotCells& hot, const HeatmapGrid& grid, float threshold)
 {
     cv::Mat1b mask = cv::Mat1b::zeros(hot.extent.size());
@@ -101,9 +86,9 @@ std::vector<Candidate> findCandidates(const HotCells& hot, const HeatmapGrid& gr
         candidate.excess += (cell.logit - threshold) * grid.cellMm2();
     }
     for (int index = 0; index < std::ssize(candidates); ++index) {
-        const Part rings = traceOutline(labels(boxes[index] - hot.extent.tl()) == index + 1).parts().front();
-        candidates[index].lengthMm = longestExtent(rings.front()) * grid.cellUm / 1000;
-        for (const auto& ring : rings) {
+        const Geometry outline = traceOutline(labels(boxes[index] - hot.extent.tl()) == index + 1);
+        candidates[index].lengthMm = outline.longestExtent(Mpp::square(grid.cellUm)) / 1000;
+        for (const auto& ring : outline.parts().front()) {
             std::ranges::transform(
                 ring, std::back_inserter(candidates[index].outline.emplace_back()), [&](Level0Point corner) {
                     return grid.toSlide(cv::Point2d(corner.x, corner.y) + cv::Point2d(boxes[index].tl()));

@@ -1,4 +1,5 @@
 #include "core/detect/scan_area.h"
+#include "core/geometry/to_qt.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -34,6 +35,25 @@ cv::Mat1b ScanArea::cellsLacking(const Heatmap& map, int block) const
         cells.setTo(0, analysedCells(map.block(block)));
     }
     return cells;
+}
+
+QJsonArray toJson(const std::vector<AreaEdit>& edits)
+{
+    QJsonArray json;
+    for (const AreaEdit& edit : edits) {
+        json.append(QJsonObject{{"include", edit.include}, {"outline", toJson(edit.outline)}});
+    }
+    return json;
+}
+
+std::vector<AreaEdit> areaEditsFromJson(const QJsonArray& json)
+{
+    std::vector<AreaEdit> edits;
+    for (const auto edit : json) {
+        edits.push_back({.include = edit.toObject().value("include").toBool(),
+                         .outline = ringFromJson(edit.toObject().value("outline").toArray())});
+    }
+    return edits;
 }
 
 } // namespace histolens

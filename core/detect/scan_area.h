@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/detect/heatmap.h"
+#include <QJsonArray>
 
 namespace histolens {
 
@@ -26,5 +27,8 @@ struct ScanArea {
     /// The covered cells of a block for which `map` has no logit.
     cv::Mat1b cellsLacking(const Heatmap& map, int block) const;
 };
+
+QJsonArray toJson(const std::vector<AreaEdit>& edits);
+std::vector<AreaEdit> areaEditsFromJson(const QJsonArray& json);
 
 } // namespace histolens

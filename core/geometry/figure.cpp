@@ -166,6 +166,22 @@ Figure Figure::sharedWith(const Figure& other) const
     return Figure(GEOSIntersection_r(geos(), m_geos.get(), other.m_geos.get()));
 }
 
+double Figure::distanceTo(const Figure& other) const
+{
+    double result = 0;
+    GEOSDistanceIndexed_r(geos(), m_geos.get(), other.m_geos.get(), &result);
+    return result;
+}
+
+Level0Point Figure::innerPoint() const
+{
+    const auto point = own(GEOSPointOnSurface_r(geos(), m_geos.get()));
+    Level0Point result;
+    GEOSGeomGetX_r(geos(), point.get(), &result.x);
+    GEOSGeomGetY_r(geos(), point.get(), &result.y);
+    return result;
+}
+
 Figure Figure::grown(double distance) const
 {
     constexpr int edgesPerQuarterCircle = 8;

@@ -16,6 +16,9 @@ public:
 
     bool isValid() const;
     double area() const;
+    double distanceTo(const Figure& other) const;
+    /// A point within it.
+    Level0Point innerPoint() const;
     /// Self-crossing rings keep all that they enclose. The vertices end up on a grid of this step.
     Figure repaired(double gridStep) const;
     Figure joinedWith(const Figure& other) const;

@@ -3,6 +3,7 @@
 #include <QLineF>
 
 #include <numbers>
+#include <opencv2/geometry.hpp>
 
 namespace histolens {
 
@@ -97,6 +98,28 @@ double Geometry::axisAngle() const
 {
     const Level0Ring& ring = parts().front().front();
     return -QLineF(toQt(form() == Form::Ellipse ? box().centre() : ring[1]), toQt(ring[0])).angle();
+}
+
+double Geometry::longestExtent(Mpp mpp) const
+{
+    // From the corner of the box, so that single precision is enough.
+    std::vector<cv::Point2f> points;
+    for (const Part& part : parts()) {
+        for (const Level0Point& point : part.front()) {
+            points.emplace_back((point.x - box().x) * mpp.x, (point.y - box().y) * mpp.y);
+        }
+    }
+    std::vector<cv::Point2f> hull;
+    if (!points.empty()) {
+        cv::convexHull(points, hull);
+    }
+    double longest = 0;
+    for (const cv::Point2f& a : hull) {
+        for (const cv::Point2f& b : hull) {
+            longest = std::max(longest, cv::norm(a - b));
+        }
+    }
+    return longest;
 }
 
 bool Geometry::isUpright() const

@@ -53,6 +53,8 @@ public:
     double area() const { return m_data->area; }
     /// Of the lines, or of an area's rings.
     double length(Mpp mpp) const;
+    /// Between the two vertices that lie furthest apart.
+    double longestExtent(Mpp mpp) const;
     /// Whether this is a rectangle or an ellipse whose axes are the slide's.
     bool isUpright() const;
     /// In degrees, for a rectangle or an ellipse.
@@ -67,7 +69,10 @@ public:
     /// below `grain`, and the cost follows what is left rather than the number of vertices.
     const Trace& trace(const Level0Rect& window, double grain, const QTransform& transform) const;
 
-    bool operator==(const Geometry& other) const { return form() == other.form() && parts() == other.parts(); }
+    bool operator==(const Geometry& other) const
+    {
+        return m_data == other.m_data || (form() == other.form() && parts() == other.parts());
+    }
 
 private:
     struct Data {

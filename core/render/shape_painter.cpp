@@ -2,6 +2,7 @@
 
 #include "core/geometry/to_qt.h"
 #include "core/render/blend.h"
+#include <QPainter>
 
 namespace histolens {
 
@@ -160,6 +161,33 @@ void ShapePainter::draw(const Pen& pen, const Trace& trace, Form form) const
             pen.line(point + m_pointRadius * ring[i - 1], point + m_pointRadius * ring[i]);
         }
     }
+}
+
+void paintOutline(QPainter& painter, const Geometry& geometry, const QTransform& slideToScreen, const QColor& colour,
+                  double reach)
+{
+    const double zoom = std::hypot(slideToScreen.m11(), slideToScreen.m12());
+    const QTransform unzoom = QTransform::fromScale(1 / zoom, 1 / zoom);
+    const Level0Rect window =
+        toLevel0((unzoom * (slideToScreen * unzoom).inverted()).mapRect(QRectF(painter.window())));
+    const Trace& trace = geometry.trace(window, 1 / zoom, slideToScreen);
+    painter.save();
+    // Hairlines side by side, because Qt strokes those in a fraction of the time of one wide line.
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(colour, 0));
+    for (const QPointF shift : {QPointF(0.5, 0.5), QPointF(-1, 0), QPointF(0, -1), QPointF(1, 0)}) {
+        painter.translate(2 * reach * shift);
+        for (std::size_t first = 0; const std::size_t end : trace.ends) {
+            if (geometry.form() != Form::Points) {
+                painter.drawPolyline(&trace.points[first], static_cast<int>(end - first));
+            }
+            for (; geometry.form() == Form::Points && first < end; ++first) {
+                painter.drawEllipse(trace.points[first], 4, 4);
+            }
+            first = end;
+        }
+    }
+    painter.restore();
 }
 
 } // namespace histolens

@@ -7,6 +7,8 @@
 #include <QSet>
 #include <QTransform>
 
+class QPainter;
+
 namespace histolens {
 
 /// A slide's shapes, and how they are shown.
@@ -48,5 +50,9 @@ private:
     std::vector<QRgb> m_colours; ///< by class; 0 for a hidden one
     std::vector<std::vector<Placed>> m_rows;
 };
+
+/// One outline, with a line that reaches this far to each side.
+void paintOutline(QPainter& painter, const Geometry& geometry, const QTransform& slideToScreen, const QColor& colour,
+                  double reach = 0.5);
 
 } // namespace histolens

@@ -24,12 +24,11 @@ QString shapesPath(const QString& folder, const QString& key)
 
 QJsonObject describe(const SlideRecord& slide, bool withName)
 {
-    QJsonArray regions;
-    for (const AreaEdit& edit : slide.edits) {
-        regions.append(QJsonObject{{"include", edit.include}, {"outline", toJson(edit.outline)}});
-    }
-    QJsonObject json{
-        {"key", slide.key}, {"width", slide.size.width}, {"height", slide.size.height}, {"scan_regions", regions}};
+
+    QJsonObject json{{"key", slide.key},
+                     {"width", slide.size.width},
+                     {"height", slide.size.height},
+                     {"scan_regions", toJson(slide.edits)}};
     if (slide.calibration) {
         json["mpp"] = QJsonArray{slide.calibration->x, slide.calibration->y};
     }
@@ -52,12 +51,11 @@ SlideRecord recordOf(const QJsonObject& json, const QString& path)
         }
         slide.calibration = mpp;
     }
-    for (const auto region : json["scan_regions"].toArray()) {
-        const Level0Ring outline = ringFromJson(region.toObject().value("outline").toArray());
+    slide.edits = areaEditsFromJson(json["scan_regions"].toArray());
+    for (const auto& [include, outline] : slide.edits) {
         if (outline.size() < 3 || !Level0Rect::around({}, maxCoordinate).holds(boxAround(outline))) {
             throw Error(path, "a scan region is damaged");
         }
-        slide.edits.push_back({.include = region.toObject().value("include").toBool(), .outline = outline});
     }
     return slide;
 }

@@ -41,13 +41,19 @@ std::optional<ScanState> ResultStore::scanState(const QString& key) const
     if (state["format_version"] != stateVersion) {
         return std::nullopt;
     }
-    return ScanState{.scannedShare = state["scanned_share"].toDouble(), .candidates = state["candidates"].toInt()};
+    return ScanState{.scannedShare = state["scanned_share"].toDouble(),
+                     .candidates = state["candidates"].toInt(),
+                     .score = state["score"].toDouble(),
+                     .model = state["model"].toString()};
 }
 
 void ResultStore::saveScanState(const QString& key, const ScanState& state) const
 {
-    const QJsonObject json{
-        {"format_version", stateVersion}, {"scanned_share", state.scannedShare}, {"candidates", state.candidates}};
+    const QJsonObject json{{"format_version", stateVersion},
+                           {"scanned_share", state.scannedShare},
+                           {"candidates", state.candidates},
+                           {"score", state.score},
+                           {"model", state.model}};
     writeFile(slideFolder(key) + "/state.json", QJsonDocument(json).toJson());
 }
 

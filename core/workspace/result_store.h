@@ -10,6 +10,8 @@ namespace histolens {
 struct ScanState {
     double scannedShare = 0;
     int candidates = 0;
+    double score = 0;
+    QString model; ///< its SHA-256
 };
 
 /// Cached results, in a folder for each slide. All of it can be made again, so any of it may be dropped.

@@ -85,6 +85,21 @@ void StoredScan::store(int block, const cv::Mat1f& logits, Precision precision) 
     }
 }
 
+void StoredScan::adopt(const Heatmap& map, Precision precision)
+{
+    const std::scoped_lock lock(m_mutex);
+    for (int block = 0; block < map.blockCount(); ++block) {
+        const cv::Mat1f& logits = map.block(block);
+        const cv::Mat1f& stored = m_map.block(block);
+        if (!logits.empty() &&
+            (stored.empty() || !std::equal(logits.datastart, logits.dataend, stored.datastart, stored.dataend))) {
+            store(block, logits, precision);
+        }
+    }
+    m_map = map;
+    m_precision = precision;
+}
+
 void StoredScan::complete(const Slide& slide, const ScanArea& area, const Model& model, int threads,
                           const JobControl& job, const std::function<Level0Point()>& focus)
 {

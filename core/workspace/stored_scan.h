@@ -16,6 +16,10 @@ public:
     Heatmap map() const;
     Precision precision() const; ///< Auto until a scan has chosen
 
+    const QString& folder() const { return m_folder; }
+    /// Stores the scores of a scan that was made elsewhere. Throws Error.
+    void adopt(const Heatmap& map, Precision precision);
+
     /// Scans whatever of `area` is still missing. If a block cannot be stored, the scan is finished in memory
     /// and then throws Error.
     void complete(const Slide& slide, const ScanArea& area, const Model& model, int threads, const JobControl& job,

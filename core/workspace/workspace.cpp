@@ -36,14 +36,16 @@ std::vector<SlideRecord> selectSlides(Database& database, const QString& clause,
 {
     std::vector<SlideRecord> records;
     for (const QVariantList& row : database.run("SELECT key, path, width, height, view, mpp_x, mpp_y,"
-                                                " EXISTS (SELECT 1 FROM shapes WHERE slide = key) FROM slides " +
+                                                " EXISTS (SELECT 1 FROM shapes WHERE slide = key),"
+                                                " EXISTS (SELECT 1 FROM decisions WHERE slide = key) FROM slides " +
                                                     clause,
                                                 values)) {
         SlideRecord record{.key = row[0].toString(),
                            .path = row[1].toString(),
                            .size = {row[2].toInt(), row[3].toInt()},
                            .view = QJsonDocument::fromJson(row[4].toByteArray()).object(),
-                           .hasShapes = row[7].toBool()};
+                           .hasShapes = row[7].toBool(),
+                           .hasDecisions = row[8].toBool()};
         if (!row[5].isNull()) {
             record.calibration = {.x = row[5].toDouble(), .y = row[6].toDouble()};
         }
@@ -62,7 +64,7 @@ void eraseSlide(const QString& path, const QString& key)
     WorkspaceDatabase database(path);
     database.run("PRAGMA secure_delete = ON"); // the path can name a patient
     database.transact([&] {
-        for (const char* table : {"area_edits", "shapes", "shape_versions"}) {
+        for (const char* table : {"area_edits", "shapes", "shape_versions", "reviews", "decisions"}) {
             database.run(QString("DELETE FROM %1 WHERE slide = ?").arg(table), {key});
         }
         database.run("DELETE FROM slides WHERE key = ?", {key});
@@ -123,6 +125,12 @@ SlideRecord Workspace::remember(const QString& key, const QString& path, cv::Siz
         record = selectSlides(database, "WHERE key = ?", {key}).at(0);
     });
     return record;
+}
+
+void Workspace::makeRoomFor(const SlideRecord& slide) const
+{
+    prepare();
+    remember(slide.key, slide.path, slide.size);
 }
 
 SlideRecord Workspace::expect(const QString& key, cv::Size size) const
@@ -223,6 +231,9 @@ void Workspace::forget(const QString& key) const
 {
     eraseSlide(databasePath(), key);
     results().forget(key);
+    if (isContentKey(key)) {
+        QDir(reviewedFolder(key)).removeRecursively();
+    }
     for (const QString& backup : backups()) {
         eraseSlide(backup, key);
     }

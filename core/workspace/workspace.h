@@ -18,8 +18,9 @@ struct SlideRecord {
     std::vector<AreaEdit> edits;
 
     bool hasShapes = false; ///< even if all are deleted
+    bool hasDecisions = false;
 
-    bool hasWork() const { return calibration || !edits.empty() || hasShapes; }
+    bool hasWork() const { return calibration || !edits.empty() || hasShapes || hasDecisions; }
     /// Its file's name, or else its code.
     QString name() const;
 };
@@ -34,6 +35,8 @@ public:
     const QString& folder() const { return m_folder; }
     QString databasePath() const;
     ResultStore results() const;
+    /// Holds the scans that a slide was reviewed with.
+    QString reviewedFolder(const QString& key) const { return m_folder + "/reviewed/" + key; }
 
     /// Creates the workspace or checks it. Throws DamagedDatabase if it needs restoring.
     void prepare() const;
@@ -41,6 +44,8 @@ public:
     /// Notes that a slide was opened just now, and returns what is known of it.
     SlideRecord remember(const QString& key, const QString& path, cv::Size size) const;
 
+    /// For work in hand on a slide that the workspace failed to take in, or that another running copy removed.
+    void makeRoomFor(const SlideRecord& slide) const;
     /// Makes room for work on a slide that may never have been opened here, and returns what is known of it.
     SlideRecord expect(const QString& key, cv::Size size) const;
     /// Most recently opened first.

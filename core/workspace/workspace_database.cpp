@@ -39,6 +39,9 @@ void createSchema(Database& database)
         "CREATE TABLE shape_versions (number INTEGER PRIMARY KEY, slide TEXT NOT NULL, time_ms INTEGER NOT NULL,"
         " author TEXT, title TEXT, shape_count INTEGER NOT NULL, ids BLOB NOT NULL, undo BLOB NOT NULL)");
     database.run("CREATE INDEX shape_versions_by_slide ON shape_versions (slide)");
+    database.run("CREATE TABLE reviews (slide TEXT PRIMARY KEY, content TEXT NOT NULL)");
+    database.run(
+        "CREATE TABLE decisions (slide TEXT NOT NULL, id TEXT NOT NULL, content TEXT NOT NULL, UNIQUE (slide, id))");
     database.run("CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)");
     database.run(QString("PRAGMA user_version = %1").arg(schemaVersion));
 }

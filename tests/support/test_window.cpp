@@ -88,7 +88,9 @@ bool TestWindow::settle()
 
 void TestWindow::press(const QString& keys)
 {
-    QTest::keySequence(window.windowHandle(), QKeySequence(keys));
+    for (const QString& key : keys.split(", ")) {
+        QTest::keySequence(window.windowHandle(), QKeySequence(key));
+    }
 }
 
 void TestWindow::drag(const QList<QPoint>& path, Qt::MouseButton button, Qt::KeyboardModifiers modifiers)
@@ -119,6 +121,16 @@ void TestWindow::wheel(QPointF at, int notches, Qt::KeyboardModifiers modifiers)
 
 void TestWindow::answer(const QString& command, const std::function<void(QWidget&)>& answer)
 {
+    answerAfter([&] { bench().commands.action(command)->trigger(); }, answer);
+}
+
+void TestWindow::answerKeys(const QString& keys, const std::function<void(QWidget&)>& answer)
+{
+    answerAfter([&] { press(keys); }, answer);
+}
+
+void TestWindow::answerAfter(const std::function<void()>& action, const std::function<void(QWidget&)>& answer)
+{
     bool isAnswered = false;
     QTimer poll;
     poll.callOnTimeout([&] {
@@ -129,7 +141,7 @@ void TestWindow::answer(const QString& command, const std::function<void(QWidget
         }
     });
     poll.start(10);
-    bench().commands.action(command)->trigger();
+    action();
     QVERIFY(waitUntil([&] { return isAnswered; }));
     window.activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(&window));

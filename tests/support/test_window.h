@@ -47,7 +47,13 @@ public:
     void wheel(QPointF at, int notches, Qt::KeyboardModifiers modifiers = {});
     /// Runs a command that opens a dialog, and lets `answer` deal with that.
     void answer(const QString& command, const std::function<void(QWidget&)>& answer);
+    /// The same by a key.
+    void answerKeys(const QString& keys, const std::function<void(QWidget&)>& answer);
+
     QPointF onScreen(Level0Point point) { return view().camera().toScreen(view().size()).map(toQt(point)); }
+
+private:
+    void answerAfter(const std::function<void()>& action, const std::function<void(QWidget&)>& answer);
 };
 
 /// Clicks the button of a dialog that has this text, but for any "&".

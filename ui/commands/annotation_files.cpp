@@ -90,6 +90,11 @@ void importInto(Workbench& bench, const QPointer<SlideDocument>& document, const
 bool mayLeaveWork(Workbench& bench)
 {
     bench.views.completeShapes();
+    if (!bench.session.finishReviews() &&
+        !confirm(bench.window, "Review Not Stored",
+                 "The latest decisions could not be stored in the workspace, and will be lost.", "&Discard Them")) {
+        return false;
+    }
     const auto unsaved = bench.session.finishEdits() | std::ranges::to<std::vector<QPointer<SlideDocument>>>();
     for (const QPointer<SlideDocument>& document : unsaved) {
         for (bool isSettled = false; !isSettled && document;) {

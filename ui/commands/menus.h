@@ -11,6 +11,8 @@ void addViewMenu(Workbench& bench);
 void addToolsMenu(Workbench& bench);
 void addAnnotateMenu(Workbench& bench);
 void addScanMenu(Workbench& bench);
+void addReviewMenu(Workbench& bench);
+void addCaseMenu(Workbench& bench);
 void addOverlaysMenu(Workbench& bench);
 void addWorkspaceMenu(Workbench& bench);
 void addHelpMenu(Workbench& bench);
@@ -19,6 +21,8 @@ void addHelpMenu(Workbench& bench);
 void addAnnotationFileCommands(Workbench& bench, QMenu& menu);
 void addHandOverCommands(Workbench& bench, QMenu& menu);
 
+/// Opens the slide of a case that has this key.
+void openForReview(Workbench& bench, const QString& key);
 /// Where file dialogs start.
 QString currentFolder(const Workbench& bench);
 void importInto(Workbench& bench, const QPointer<SlideDocument>& document, const QStringList& paths);

@@ -12,6 +12,7 @@ void exportResults(Workbench& bench)
     const SlideDocument& document = *bench.views.document();
     const std::optional<SlideResult> result = document.scan().result();
     const auto slide = document.opened().slide;
+    const auto model = std::make_shared<const Model>(document.scan().model());
     const QString parent = QFileDialog::getExistingDirectory(&bench.window, "Export Results into a New Folder Here");
     if (parent.isEmpty() || !result) {
         return;
@@ -19,7 +20,7 @@ void exportResults(Workbench& bench)
     const auto folder = std::make_shared<QString>();
     bench.session.runJob(
         "Exporting results",
-        [=, model = bench.session.model()](const JobControl&) {
+        [=](const JobControl&) {
             *folder = unusedResultFolder(slide->path(), parent);
             writeResult(*folder, *slide, *model, *result, 0);
         },
@@ -48,7 +49,10 @@ void addScanMenu(Workbench& bench)
                                 bench.settings.setVisible(layers::heatmap, true);
                                 bench.views.document()->scan().start();
                             },
-                        .isEnabled = isIn({Preparing, NotStarted, Partial})});
+                        .isEnabled =
+                            [&bench, canStart = isIn({Preparing, NotStarted, Partial})] {
+                                return canStart() && !bench.views.document()->keepsScan();
+                            }});
     commands.add(menu, {.id = "stopScan",
                         .text = "S&top the Scan",
                         .key = {"Ctrl+."},

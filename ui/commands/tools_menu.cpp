@@ -39,6 +39,7 @@ void addToolsMenu(Workbench& bench)
 {
     QMenu& menu = *bench.window.menuBar()->addMenu("&Tools");
     auto* tools = new QActionGroup(&menu);
+    tools->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     const auto addTool = [&](ToolKind kind, const QString& id, const QString& text, const QKeySequence& key) {
         const auto choose = [&bench, kind] {
             bench.views.setTool(kind);

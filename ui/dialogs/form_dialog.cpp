@@ -6,6 +6,7 @@
 #include <QFileDialog>
 #include <QListWidget>
 #include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace histolens {
@@ -22,6 +23,14 @@ FormDialog::FormDialog(QWidget& parent, const QString& title, const QString& okT
     layout->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+QPlainTextEdit& FormDialog::addNote(const QString& text)
+{
+    QPlainTextEdit& note = add("N&ote", new QPlainTextEdit(text));
+    note.setTabChangesFocus(true);
+    note.setMaximumHeight(7 * note.fontMetrics().height());
+    return note;
 }
 
 std::optional<int> chooseOne(QWidget& parent, const QString& title, const QString& prompt, const QStringList& items,

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+class QPlainTextEdit;
 class QPushButton;
 
 namespace histolens {
@@ -29,6 +30,9 @@ public:
         m_form->addRow(widget);
         return *widget;
     }
+
+    /// Adds a few lines of free text.
+    QPlainTextEdit& addNote(const QString& text);
 
     QPushButton& okButton() const { return *m_ok; }
     bool ask() { return exec() == Accepted; }

@@ -53,10 +53,7 @@ void editProperties(QWidget& parent, SlideDocument& document)
     QLineEdit& name = dialog.add("&Name", new QLineEdit(commonTo(selected, &Shape::name).value_or(QString())));
     const QComboBox& classes = dialog.add(
         "&Class", makeClassChoice(document.session().classes().list(), commonTo(selected, &Shape::className)));
-    QPlainTextEdit& note =
-        dialog.add("N&ote", new QPlainTextEdit(commonTo(selected, &Shape::note).value_or(QString())));
-    note.setTabChangesFocus(true);
-    note.setMaximumHeight(7 * note.fontMetrics().height());
+    const QPlainTextEdit& note = dialog.addNote(commonTo(selected, &Shape::note).value_or(QString()));
     QCheckBox& lock = dialog.add("", new QCheckBox("&Locked"));
     const std::optional<bool> isLocked = commonTo(selected, &Shape::isLocked);
     lock.setCheckState(

@@ -1,28 +1,12 @@
 #include "ui/overlays/hud.h"
 
-#include "core/base/text.h"
 #include "core/image/stripes.h"
-#include "core/render/magnification.h"
 
 #include <QPainter>
 #include <QPixmapCache>
 
 namespace histolens {
 namespace {
-
-constexpr int padding = 8;
-constexpr QColor darkPlate(20, 24, 30, 200);
-
-void paintPlate(QPainter& painter, const QRectF& area, const QColor& colour = darkPlate)
-{
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawRoundedRect(area, 4, 4);
-    painter.restore();
-    painter.setPen(Qt::white);
-}
 
 template <typename ColourAt>
 void paintKey(QPainter& painter, const QRect& row, const QString& text, ColourAt colourAt)
@@ -43,7 +27,7 @@ QPixmap drawLegend(const QPainter& like, const OverlayStyle& style, bool isRaw, 
     const QString title = isRaw ? "Tumour score, raw" : "Tumour score";
     const int width = std::max(130, like.fontMetrics().horizontalAdvance(title));
     constexpr int barHeight = 10;
-    const QRect plate(0, 0, width + 2 * padding, (hasUnreadable ? 4 : 3) * line + barHeight + 2 * padding);
+    const QRect plate(0, 0, width + 2 * platePadding, (hasUnreadable ? 4 : 3) * line + barHeight + 2 * platePadding);
     const double scale = like.device()->devicePixelRatioF();
     QPixmap legend(plate.size() * scale);
     legend.setDevicePixelRatio(scale);
@@ -52,7 +36,7 @@ QPixmap drawLegend(const QPainter& like, const OverlayStyle& style, bool isRaw, 
     painter.setFont(like.font());
     paintPlate(painter, plate);
 
-    QRect row(plate.left() + padding, plate.top() + padding / 2, width, line);
+    QRect row(plate.left() + platePadding, plate.top() + platePadding / 2, width, line);
     painter.drawText(row, Qt::AlignVCenter, title);
     // Scores below the threshold are clear, so the bar starts there. The colours are on a fixed scale.
     const QRect bar(row.left(), row.bottom() + 4, width, barHeight);
@@ -80,34 +64,6 @@ QPixmap drawLegend(const QPainter& like, const OverlayStyle& style, bool isRaw, 
 }
 
 } // namespace
-
-QRectF paintLabel(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment alignment, const QColor& plate)
-{
-    QRectF area(anchor, painter.fontMetrics().size(Qt::TextSingleLine, text) + QSize(2 * padding, padding));
-    area.translate(alignment.testFlag(Qt::AlignHCenter) ? -area.width() / 2 : 0,
-                   alignment.testFlag(Qt::AlignBottom) ? -area.height() : 0);
-    paintPlate(painter, area, plate);
-    painter.drawText(area, Qt::AlignCenter | Qt::TextSingleLine, text);
-    return area;
-}
-
-void paintScaleBar(QPainter& painter, QSize view, const SlideInfo& info, const Camera& camera)
-{
-    constexpr double longest = 150;
-    const double unitsPerPixel =
-        info.mpp ? info.mpp->distanceUm(camera.slidePointAt({0, 0}, view), camera.slidePointAt({1, 0}, view))
-                 : 1 / camera.zoom;
-    const double length = roundLength(longest * unitsPerPixel);
-    const QString text = info.mpp ? lengthText(length) : QString::number(length, 'f', 0) + " px";
-    const double width = length / unitsPerPixel;
-    const int line = painter.fontMetrics().height();
-    QRectF plate(hudMargin, 0, std::max<double>(width, painter.fontMetrics().horizontalAdvance(text)) + 2 * padding,
-                 line + 2 * padding);
-    plate.moveBottom(view.height() - hudMargin);
-    paintPlate(painter, plate);
-    painter.drawText(plate.adjusted(0, 3, 0, 0), Qt::AlignHCenter, text);
-    painter.fillRect(QRectF(plate.center().x() - width / 2, plate.bottom() - padding - 2, width, 3), Qt::white);
-}
 
 void paintLegend(QPainter& painter, QSize view, const ScanOverlay& overlay, bool isRaw, bool hasUnreadable)
 {

@@ -15,6 +15,7 @@ ViewSettings::ViewSettings()
     addLayer({.id = layers::points, .name = "NMS points"});
     addLayer({.id = layers::mask, .name = "Tissue mask", .isVisible = false, .opacity = 0.8});
     addLayer({.id = layers::annotations, .name = "Annotations"});
+    addLayer({.id = layers::review, .name = "Review"});
 }
 
 void ViewSettings::addLayer(Layer layer)
@@ -48,6 +49,14 @@ void ViewSettings::reveal(const QString& id)
 {
     setOpacity(id, layer(id).opacity > 0 ? layer(id).opacity : 1);
     setVisible(id, true);
+}
+
+void ViewSettings::beginReview()
+{
+    if (!std::exchange(m_hasReviewed, true)) {
+        m_options.outlineOnly = true;
+        setVisible(layers::points, false);
+    }
 }
 
 void ViewSettings::setOpacity(const QString& id, double opacity)

@@ -22,6 +22,7 @@ constexpr auto contours = "contours";
 constexpr auto points = "points";
 constexpr auto mask = "mask";
 constexpr auto annotations = "annotations";
+constexpr auto review = "review";
 
 } // namespace layers
 
@@ -40,6 +41,7 @@ public:
         ColourMap colours = ColourMap::Viridis;
         bool fillsShapes = false;
         bool showsNames = true;
+        bool showsSeen = false;
         int brushPx = 0;    ///< its width on the screen
         double boxSide = 0; ///< in µm, or in pixels on a slide with no scale
 
@@ -56,6 +58,8 @@ public:
     void setVisible(const QString& id, bool isVisible);
     /// Also raises an opacity that is too low to see.
     void reveal(const QString& id);
+    /// The first time, it clears the cells of the heatmap and the points.
+    void beginReview();
     void setOpacity(const QString& id, double opacity);
     /// Zero for a layer that is hidden in any way.
     double shownOpacity(const QString& id) const;
@@ -82,6 +86,7 @@ private:
     void announce();
 
     QList<Layer> m_layers;
+    bool m_hasReviewed = false;
     Options m_options;
     DisplayAdjustment m_adjustment;
     DisplayAdjuster m_adjuster;

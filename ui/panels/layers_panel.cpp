@@ -70,7 +70,7 @@ QWidget* makeFindingControls(Workbench& bench)
     ViewGrid& views = bench.views;
     const auto show = [=, &views] {
         const FindingSettings settings = views.document() != nullptr ? views.document()->findingSettings() : defaults;
-        controls->setEnabled(views.document() != nullptr);
+        controls->setEnabled(views.document() != nullptr && !views.document()->keepsScan());
         threshold->setValue(settings.operatingPoint.threshold);
         radius->setValue(settings.nmsRadiusUm);
         reset->setEnabled(settings != defaults);

@@ -20,6 +20,8 @@ QWidget* makeStatusLine(Workbench& bench);
 
 QWidget* makeSlidesPanel(Workbench& bench);
 QWidget* makeAnnotationsPanel(Workbench& bench);
+QWidget* makeCasesPanel(Workbench& bench);
+QWidget* makeReviewPanel(Workbench& bench);
 QWidget* makeJobsPanel(Workbench& bench);
 QWidget* makeLayersPanel(Workbench& bench);
 QWidget* makeDisplayPanel(Workbench& bench);

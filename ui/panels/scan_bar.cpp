@@ -95,7 +95,7 @@ private:
                                                                : 0);
         m_progress->setVisible(state == Running);
         m_stop->setVisible(state == Running);
-        m_setScale->setVisible(state == Refused);
+        m_setScale->setVisible(state == Refused && document->reviewer().review().isHe());
         m_export->setVisible(state == Complete);
         m_start->setVisible(state == Preparing || state == NotStarted || state == Partial);
         m_start->setText(state == Partial ? "Resume the Scan" : m_bench.commands.action("scan")->text().mid(1));

@@ -1,58 +1,16 @@
 #include "ui/panels/slide_list.h"
 
 #include "ui/commands/menus.h"
+#include "ui/look/two_line_delegate.h"
 
 #include <QtWidgets>
 
 namespace histolens {
-namespace {
-
-class SlideDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
-    {
-        return {0, std::max(SlideListModel::thumbnailSize.height(), 2 * option.fontMetrics.height()) + 2 * margin};
-    }
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        QApplication::style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
-        const QRect inner = option.rect - QMargins(margin, margin, margin, margin);
-        const QRect frame(inner.topLeft(), SlideListModel::thumbnailSize);
-        const auto thumbnail = index.data(Qt::DecorationRole).value<QImage>();
-        painter->save();
-        painter->setRenderHint(QPainter::SmoothPixmapTransform);
-        painter->fillRect(frame, option.palette.dark());
-        painter->drawImage(QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter,
-                                               thumbnail.size().scaled(frame.size(), Qt::KeepAspectRatio), frame),
-                           thumbnail);
-
-        const bool isSelected = option.state.testFlag(QStyle::State_Selected);
-        const QRect text = inner.adjusted(frame.width() + 2 * margin, 0, 0, -inner.height() / 2);
-        const auto write = [&](const QRect& area, Qt::Alignment alignment, int role, QPalette::ColorRole colour,
-                               Qt::TextElideMode elision) {
-            painter->setPen(option.palette.color(isSelected ? QPalette::HighlightedText : colour));
-            painter->drawText(area, static_cast<int>(alignment) | Qt::TextSingleLine,
-                              option.fontMetrics.elidedText(index.data(role).toString(), elision, area.width()));
-        };
-        write(text, Qt::AlignBottom, Qt::DisplayRole, QPalette::Text, Qt::ElideMiddle);
-        write(text.translated(0, text.height()), Qt::AlignTop, SlideListModel::StateRole, QPalette::PlaceholderText,
-              Qt::ElideRight);
-        painter->restore();
-    }
-
-private:
-    static constexpr int margin = 4;
-};
-
-} // namespace
 
 SlideList::SlideList(Workbench& bench) : m_bench(bench), m_slides(new SlideListModel(bench.session, this))
 {
     setModel(m_slides);
-    setItemDelegate(new SlideDelegate(this));
+    setItemDelegate(new TwoLineDelegate(this, SlideListModel::StateRole, SlideListModel::thumbnailSize));
     setUniformItemSizes(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setAccessibleName("Slides");

@@ -25,6 +25,8 @@ struct Preference {
 namespace preferences {
 
 inline const Preference<bool> scanOnOpening{.key = "scanOnOpening"};
+inline const Preference<bool> scanAhead{.key = "scanAhead", .fallback = true};
+inline const Preference<bool> sortBySuspicion{.key = "sortBySuspicion"};
 inline const Preference<bool> animate{.key = "animate", .fallback = true};
 inline const Preference<bool> showOverview{.key = "showOverview", .fallback = true};
 inline const Preference<int> theme{.key = "theme"};
@@ -35,6 +37,7 @@ inline const Preference<double> boxSide{.key = "boxSide", .fallback = 250};
 // NOLINTNEXTLINE(*-throwing-static-initialization)
 inline const Preference<QString> author{.key = "author",
                                         .fallback = qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME"))};
+inline const Preference<QString> reportFolder{.key = "reportFolder"};
 inline const Preference<QString> roiFolder{.key = "roiFolder"};
 inline const Preference<QString> lastWorkspace{.key = "lastWorkspace"};
 inline const Preference<QByteArray> windowGeometry{.key = "windowGeometry"};

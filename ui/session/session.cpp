@@ -3,6 +3,7 @@
 #include "core/demo/demo_slide.h"
 #include "ui/session/preferences.h"
 
+#include "core/review/review_store.h"
 #include "ui/session/shape_exchange.h"
 #include <QFileInfo>
 #include <QPointer>
@@ -33,6 +34,7 @@ void Session::enterWorkspace()
         workspace.backUp();
     });
     m_classes.reset();
+    m_worklist.reset();
 }
 
 void Session::leaveWorkspace()
@@ -91,16 +93,19 @@ int Session::open(const QString& title, std::function<QString(const JobControl&)
         const SlideRecord blank{
             .key = opened->key, .path = opened->slide->path(), .size = opened->slide->info().size()};
         m_store
-            .run([blank](const Workspace& workspace) { return workspace.remember(blank.key, blank.path, blank.size); })
-            .then(m_visit.get(), [this, opened, onOpened, blank](const SlideRecord& record) {
+            .run([blank](const Workspace& workspace) {
+                return CaseSlide{.record = workspace.remember(blank.key, blank.path, blank.size),
+                                 .review = loadReview(workspace, blank.key)};
+            })
+            .then(m_visit.get(), [this, opened, onOpened, blank](const CaseSlide& stored) {
                 // A slide can be viewed even if the workspace fails.
-                onOpened(adopt(std::move(*opened), record.key.isEmpty() ? blank : record));
+                onOpened(adopt(std::move(*opened), stored.record.key.isEmpty() ? blank : stored.record, stored.review));
                 Q_EMIT slidesChanged();
             });
     });
 }
 
-SlideDocument& Session::adopt(OpenedSlide opened, SlideRecord record)
+SlideDocument& Session::adopt(OpenedSlide opened, SlideRecord record, const SlideReview& review)
 {
     if (SlideDocument* known = document(record.key)) {
         known->setPath(record.path);
@@ -110,7 +115,7 @@ SlideDocument& Session::adopt(OpenedSlide opened, SlideRecord record)
         workspace.results().saveThumbnail(key, image);
     });
     SlideDocument& added =
-        *m_documents.emplace_back(std::make_unique<SlideDocument>(*this, std::move(opened), std::move(record)));
+        *m_documents.emplace_back(std::make_unique<SlideDocument>(*this, std::move(opened), std::move(record), review));
     const auto closeIfIdle = [this, document = QPointer(&added)] {
         if (document && document->isIdle()) {
             close(document);
@@ -120,8 +125,7 @@ SlideDocument& Session::adopt(OpenedSlide opened, SlideRecord record)
     trimResults(preferences::resultLimitBytes.get());
     connect(&added.shapes(), &ShapeEditor::savingFailed, this,
             [this, &added](const QString& reason) { Q_EMIT savingFailed(&added, reason); });
-    offerEarlierWork(added);
-    offerAnnotations(added);
+
     return added;
 }
 
@@ -146,11 +150,28 @@ std::vector<SlideDocument*> Session::finishEdits()
     return unsaved;
 }
 
+bool Session::finishReviews()
+{
+    for (const auto& document : m_documents) {
+        document->reviewer().record().synchronise();
+    }
+    m_store.run([](const Workspace&) {}).waitForFinished();
+    return std::ranges::all_of(m_documents, [](const auto& one) { return one->reviewer().record().isSaved(); });
+}
+
+void Session::offerWork(SlideDocument& document)
+{
+    offerEarlierWork(document);
+    offerAnnotations(document);
+}
+
 void Session::refreshWork()
 {
     m_classes.reload();
+    m_worklist.reload();
     for (const auto& document : m_documents) {
         document->shapes().refresh();
+        document->reviewer().record().synchronise();
     }
 }
 

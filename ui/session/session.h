@@ -6,6 +6,7 @@
 #include "ui/session/notice.h"
 #include "ui/session/slide_document.h"
 #include "ui/session/store_queue.h"
+#include "ui/session/worklist.h"
 
 namespace histolens {
 
@@ -24,6 +25,7 @@ public:
     StoreQueue& store() { return m_store; }
     JobQueue& jobs() { return m_jobs; }
     ClassBook& classes() { return m_classes; }
+    Worklist& worklist() { return m_worklist; }
 
     /// Returns the job. The document lasts for as long as a view shows it or it has work in hand.
     int open(const QString& path, const OnOpened& onOpened);
@@ -31,6 +33,10 @@ public:
     SlideDocument* document(const QString& key) const;
     /// Waits for the edits in hand, and returns the documents with edits that could not be stored.
     std::vector<SlideDocument*> finishEdits();
+    /// Waits until the decisions are stored. False if some could not be.
+    bool finishReviews();
+    /// Offers the earlier work and the annotation files that may belong to a slide.
+    void offerWork(SlideDocument& document);
     /// Takes in the work that was stored by others.
     void refreshWork();
     /// Likewise after a job that stored work, which becomes a step in the history of each open slide.
@@ -57,7 +63,7 @@ Q_SIGNALS:
 
 private:
     int open(const QString& title, std::function<QString(const JobControl&)> pathOf, const OnOpened& onOpened);
-    SlideDocument& adopt(OpenedSlide opened, SlideRecord record);
+    SlideDocument& adopt(OpenedSlide opened, SlideRecord record, const SlideReview& review);
     void close(SlideDocument* document);
     void enterWorkspace();
     void leaveWorkspace();
@@ -70,6 +76,7 @@ private:
     StoreQueue m_store;
     JobQueue m_jobs;
     ClassBook m_classes{m_store};
+    Worklist m_worklist{*this};
     std::vector<std::unique_ptr<SlideDocument>> m_documents;
     std::unique_ptr<QObject> m_visit; ///< lasts while this workspace is open, so that late answers from it are dropped
 };

@@ -35,11 +35,9 @@ private:
     bool m_wasUndone = false;
 };
 
-/// The workspace may have failed before it took the slide in, or another running copy may have removed that.
-void makeRoomFor(const SlideRecord& slide, const Workspace& workspace)
+void tryToMakeRoom(const SlideRecord& slide, const Workspace& workspace)
 try {
-    workspace.prepare();
-    workspace.remember(slide.key, slide.path, slide.size);
+    workspace.makeRoomFor(slide);
 } catch (const Error&) { // NOLINT(bugprone-empty-catch): storing the shapes fails next, and reports it
 }
 
@@ -223,10 +221,14 @@ void ShapeEditor::editSelected(const QString& title,
 void ShapeEditor::perform(const QString& title, const std::function<void()>& action,
                           const std::function<void()>& reverse)
 {
-    m_queue.then([=, this] {
-        m_history.push(new TakenStep(title, action, reverse));
-        action();
-    });
+    remember(title, action, reverse);
+    m_queue.then(action);
+}
+
+void ShapeEditor::remember(const QString& title, const std::function<void()>& again,
+                           const std::function<void()>& reverse)
+{
+    m_queue.then([=, this] { m_history.push(new TakenStep(title, again, reverse)); });
 }
 
 void ShapeEditor::undo()
@@ -255,7 +257,7 @@ void ShapeEditor::refresh()
         run("Reading the shapes",
             [slide = m_slide, workspace = m_session.workspace()](const ShapeBook& book, const JobControl&) {
                 if (!book.isSaved()) {
-                    makeRoomFor(slide, workspace);
+                    tryToMakeRoom(slide, workspace);
                 }
                 return Step();
             });

@@ -41,6 +41,9 @@ public:
                       const OnDone& onDone = {});
     /// Does something that is not about shapes, as a step of the same history.
     void perform(const QString& title, const std::function<void()>& action, const std::function<void()>& reverse);
+    /// The same for something that has been done already.
+    void remember(const QString& title, const std::function<void()>& again, const std::function<void()>& reverse);
+
     const QUndoStack& history() const { return m_history; }
     void undo();
     void redo();

@@ -4,14 +4,16 @@
 #include "ui/session/session.h"
 
 #include "core/annotation/merge.h"
+#include "core/review/kept_scan.h"
+#include "core/review/review_store.h"
 #include <QFileInfo>
 
 namespace histolens {
 
-SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord record)
+SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord record, const SlideReview& review)
     : m_session(session), m_opened(std::move(opened)), m_record(std::move(record)),
       m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this),
-      m_shapes(session, m_record)
+      m_shapes(session, m_record), m_reviewer(*this, review)
 {
     // A threshold means nothing for another model.
     if (const QJsonObject saved = m_record.view["findings"].toObject(); saved["model"] == session.model()->sha256) {
@@ -23,6 +25,15 @@ SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord r
     connect(&m_saveTimer, &QTimer::timeout, this, &SlideDocument::saveView);
     connect(&m_scan, &SlideScan::changed, this, &SlideDocument::changed);
     connect(&m_shapes, &ShapeEditor::changed, this, &SlideDocument::changed);
+    connect(&m_scan, &SlideScan::changed, &m_reviewer, &Reviewer::list);
+    connect(&m_reviewer, &Reviewer::changed, this, &SlideDocument::changed);
+    connect(&m_reviewer.record(), &ReviewRecord::changed, this, [this](const SlideReview& before) {
+        if (const SlideReview& now = m_reviewer.review();
+            now.completion != before.completion || now.stain != before.stain) {
+            applyWork();
+        }
+        m_session.worklist().reload();
+    });
     applyWork();
 }
 
@@ -73,9 +84,18 @@ void SlideDocument::saveView()
 
 void SlideDocument::setCalibration(std::optional<Mpp> mpp)
 {
+    const std::optional<Mpp> earlier = m_info.mpp;
     m_record.calibration = mpp;
     m_session.store().run([key = key(), mpp](const Workspace& workspace) { workspace.saveCalibration(key, mpp); });
     applyWork();
+    if (SlideReview review = m_reviewer.review();
+        m_info.mpp != earlier && (!review.decisions.empty() || review.completion)) {
+        Corrections{.review = review, .mpp = m_info.mpp}.rescale(earlier);
+        m_reviewer.record().set(review);
+        Q_EMIT m_session.notice(
+            {.text = "The new scale changes the sizes of lesions, so they are deferred until you confirm them again.",
+             .subject = this});
+    }
 }
 
 void SlideDocument::noteImport(const QString& stamp)
@@ -84,8 +104,19 @@ void SlideDocument::noteImport(const QString& stamp)
     saveView();
 }
 
+bool SlideDocument::refusesScanRegions()
+{
+    if (keepsScan()) {
+        Q_EMIT m_session.notice({.text = "A reviewed slide keeps its scan. Reopen its review first.", .subject = this});
+    }
+    return keepsScan();
+}
+
 void SlideDocument::addEdit(const AreaEdit& edit)
 {
+    if (refusesScanRegions()) {
+        return;
+    }
     m_shapes.perform("Scan Region", [this, edit] { storeEdit(edit); }, [this, edit] { dropEdit(edit); });
 }
 
@@ -98,7 +129,7 @@ void SlideDocument::storeEdit(const AreaEdit& edit)
 
 void SlideDocument::removeLastEdit()
 {
-    if (!m_record.edits.empty()) {
+    if (!m_record.edits.empty() && !refusesScanRegions()) {
         const AreaEdit edit = m_record.edits.back();
         m_shapes.perform("Remove Scan Region", [this, edit] { dropEdit(edit); }, [this, edit] { storeEdit(edit); });
     }
@@ -114,13 +145,23 @@ void SlideDocument::dropEdit(const AreaEdit& edit)
 void SlideDocument::mergeWork(const SlideRecord& other)
 {
     m_session.store()
-        .run([slide = m_record, other](const Workspace& workspace) { return workspace.mergeWork(slide, other); })
+        .run([slide = m_record, other](const Workspace& workspace) {
+            const SlideRecord merged = workspace.mergeWork(slide, other);
+            if (other.key != slide.key) {
+                changeReviews(workspace, {slide.key},
+                              [theirs = loadReview(workspace, other.key)](const QString&, SlideReview& own) {
+                                  own.follow({}, {.note = theirs.note, .decisions = theirs.decisions});
+                              });
+            }
+            return merged;
+        })
         .then(this, [this, from = other.key](const SlideRecord& merged) {
             if (merged.key.isEmpty()) {
                 return;
             }
             m_record.calibration = merged.calibration;
             m_record.edits = merged.edits;
+            m_reviewer.record().synchronise();
             applyWork();
             m_shapes.edit("Attach Earlier Work", [from, isOwn = from == key(), workspace = m_session.workspace()](
                                                      const ShapeBook& book, const JobControl&) {
@@ -132,13 +173,16 @@ void SlideDocument::mergeWork(const SlideRecord& other)
 void SlideDocument::applyWork()
 {
     m_info = m_record.calibration ? withUserScale(slide().info(), *m_record.calibration) : slide().info();
-    m_scan.follow(m_info.mpp, m_record.edits);
+    const QJsonObject kept = m_reviewer.review().completion.value_or(Completion()).scan;
+    m_keptSettings = kept.isEmpty() ? std::nullopt : std::optional(KeptScan::described(kept).settings);
+    m_scan.follow(m_info.mpp, m_record.edits, m_reviewer.review());
     Q_EMIT changed();
 }
 
 void SlideDocument::countView(int change)
 {
     m_views += change;
+    m_reviewer.list();
     m_scan.analyse();
     Q_EMIT changed();
 }

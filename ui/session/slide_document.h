@@ -5,6 +5,7 @@
 #include "core/workspace/workspace.h"
 #include "ui/session/slide_scan.h"
 
+#include "ui/session/reviewer.h"
 #include "ui/session/shape_editor.h"
 #include <QJsonArray>
 #include <QTimer>
@@ -18,7 +19,7 @@ class SlideDocument : public QObject {
     Q_OBJECT
 
 public:
-    SlideDocument(Session& session, OpenedSlide opened, SlideRecord record);
+    SlideDocument(Session& session, OpenedSlide opened, SlideRecord record, const SlideReview& review);
     ~SlideDocument() override;
 
     Session& session() const { return m_session; }
@@ -36,9 +37,14 @@ public:
     ShapeEditor& shapes() { return m_shapes; }
     const ShapeEditor& shapes() const { return m_shapes; }
 
+    Reviewer& reviewer() { return m_reviewer; }
+    const Reviewer& reviewer() const { return m_reviewer; }
+    /// Whether it was reviewed with a scan, which then stays as it is, with its settings.
+    bool keepsScan() const { return m_keptSettings.has_value(); }
+
     std::optional<Camera> lastCamera() const;
     void noteCamera(const Camera& camera);
-    const FindingSettings& findingSettings() const { return m_findingSettings; }
+    FindingSettings findingSettings() const { return m_keptSettings.value_or(m_findingSettings); }
     void setFindingSettings(const FindingSettings& settings);
 
     /// Empty returns to the scale that the file states.
@@ -56,7 +62,11 @@ public:
     /// Views report when they start (1) and stop (-1) showing it.
     void countView(int change);
     bool isShown() const { return m_views > 0; }
-    bool isIdle() const { return !isShown() && !m_scan.isBusy() && !m_shapes.isBusy() && m_shapes.isSaved(); }
+    bool isIdle() const
+    {
+        return !isShown() && !m_scan.isBusy() && !m_shapes.isBusy() && m_shapes.isSaved() &&
+               m_reviewer.record().isSaved();
+    }
 
 Q_SIGNALS:
     /// Anything about it changed, including its scan.
@@ -64,6 +74,7 @@ Q_SIGNALS:
 
 private:
     void applyWork();
+    bool refusesScanRegions();
     void storeEdit(const AreaEdit& edit);
     void dropEdit(const AreaEdit& edit);
     void saveView();
@@ -73,10 +84,12 @@ private:
     SlideRecord m_record;
     SlideInfo m_info;
     FindingSettings m_findingSettings;
+    std::optional<FindingSettings> m_keptSettings;
     int m_views = 0;
     QTimer m_saveTimer;
     SlideScan m_scan;
     ShapeEditor m_shapes;
+    Reviewer m_reviewer;
 };
 
 } // namespace histolens

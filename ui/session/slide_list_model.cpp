@@ -7,20 +7,6 @@
 #include <QDir>
 
 namespace histolens {
-namespace {
-
-QString stateText(const std::optional<ScanState>& state)
-{
-    if (!state || state->scannedShare == 0) {
-        return "Not scanned";
-    }
-    if (state->scannedShare < 1) {
-        return QString("Partly scanned (%1%)").arg(qFloor(100 * state->scannedShare));
-    }
-    return countText(state->candidates, "candidate");
-}
-
-} // namespace
 
 SlideListModel::SlideListModel(Session& session, QObject* parent) : QAbstractListModel(parent), m_session(session)
 {
@@ -168,6 +154,17 @@ void SlideListModel::fetch(int row)
             Q_EMIT dataChanged(index(row), index(row));
         }
     });
+}
+
+QString stateText(const std::optional<ScanState>& state)
+{
+    if (!state || state->scannedShare == 0) {
+        return "Not scanned";
+    }
+    if (state->scannedShare < 1) {
+        return QString("Partly scanned (%1%)").arg(qFloor(100 * state->scannedShare));
+    }
+    return countText(state->candidates, "candidate");
 }
 
 } // namespace histolens

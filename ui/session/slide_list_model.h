@@ -50,4 +50,7 @@ private:
     QThreadPool m_thread;
 };
 
+/// Such as "Not scanned" or "3 candidates".
+QString stateText(const std::optional<ScanState>& state);
+
 } // namespace histolens

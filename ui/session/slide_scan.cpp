@@ -3,6 +3,7 @@
 #include "core/base/process.h"
 #include "core/detect/scan_plan.h"
 #include "core/job/parallel.h"
+#include "core/review/kept_scan.h"
 #include "ui/session/session.h"
 
 #include <QFileInfo>
@@ -14,6 +15,7 @@ namespace histolens {
 struct SlideScan::Plan {
     ScanArea area; ///< without the edits
     std::unique_ptr<StoredScan> stored;
+    std::optional<Model> keptModel;
     QString refusal;
     Analyser analyser;
 
@@ -107,10 +109,44 @@ void SlideScan::setFocus(Level0Point point)
     m_focus->y = point.y;
 }
 
-void SlideScan::follow(std::optional<Mpp> mpp, const std::vector<AreaEdit>& edits)
+std::optional<ScanArea> SlideScan::area() const
 {
-    const bool isEdited = std::exchange(m_edits, edits) != edits;
-    if (std::exchange(m_mpp, mpp) != mpp || (!m_plan && m_prepareJob == 0)) {
+    return hasMap() ? std::optional(m_plan->areaWith(m_edits)) : std::nullopt;
+}
+
+const Model& SlideScan::model() const
+{
+    return m_plan && m_plan->keptModel ? *m_plan->keptModel : *m_session.model();
+}
+
+QJsonObject SlideScan::keep()
+{
+    stop();
+    if (!hasMap() || m_plan == nullptr) {
+        return {};
+    }
+    const KeptScan kept{
+        .model = {.name = model().name, .scope = model().scope, .mpp = model().mpp, .sha256 = model().sha256},
+        .settings = m_analysis.settings,
+        .area = m_plan->areaWith(m_edits),
+        .precision = m_plan->stored->precision()};
+    m_session.store().run([kept, key = m_document.key(), map = m_plan->stored->map()](const Workspace& workspace) {
+        kept.save(workspace, key, map);
+    });
+    m_kept = kept.describe();
+    return m_kept;
+}
+
+void SlideScan::follow(std::optional<Mpp> mpp, const std::vector<AreaEdit>& edits, const SlideReview& review)
+{
+    const QJsonObject kept = review.completion.value_or(Completion()).scan;
+    const std::vector<AreaEdit> wanted = kept.isEmpty() ? edits : KeptScan::described(kept).area.edits;
+    const QString stain = review.isHe() ? QString() : review.stain;
+    const bool isEdited = std::exchange(m_edits, wanted) != wanted;
+    const bool isOtherScan =
+        std::exchange(m_kept, kept) != kept && (!kept.isEmpty() || model().sha256 != m_session.model()->sha256);
+    const bool isOtherStain = std::exchange(m_otherStain, stain) != stain;
+    if (std::exchange(m_mpp, mpp) != mpp || isOtherScan || isOtherStain || (!m_plan && m_prepareJob == 0)) {
         prepare();
     } else if (isEdited && hasMap() && state() != State::Partial) {
         cancelJobs();
@@ -126,11 +162,24 @@ void SlideScan::prepare()
     m_analysis = {};
     m_problem.clear();
     const auto plan = std::make_shared<Plan>();
-    const auto work = [plan, slide = m_document.opened().slide, mpp = m_mpp, model = m_session.model(),
-                       folder = m_session.workspace().results().slideFolder(m_document.key())](const JobControl& job) {
+    const auto work = [plan, slide = m_document.opened().slide, mpp = m_mpp, model = m_session.model(), kept = m_kept,
+                       stain = m_otherStain, key = m_document.key(),
+                       workspace = m_session.workspace()](const JobControl& job) {
         try {
-            plan->area = planScan(*slide, mpp, *model, 0, job);
-            plan->stored = std::make_unique<StoredScan>(folder, plan->area.grid, *model, Precision::Auto);
+            if (!kept.isEmpty()) {
+                KeptScan scan = KeptScan::described(kept);
+                plan->stored = scan.load(workspace, key);
+                plan->area = scan.area;
+                plan->keptModel = scan.model.sha256 == model->sha256 ? std::nullopt : std::optional(scan.model);
+            } else if (!stain.isEmpty()) {
+                plan->refusal = stain == unknownStain
+                                    ? "It does not look like H&E. If it is, say so with the slide's case and nodes."
+                                    : "Its stain is " + stain + ", not H&E.";
+            } else {
+                plan->area = planScan(*slide, mpp, *model, 0, job);
+                plan->stored = std::make_unique<StoredScan>(workspace.results().slideFolder(key), plan->area.grid,
+                                                            *model, Precision::Auto);
+            }
         } catch (const Error& error) {
             plan->refusal = messageOf(error).replace(slide->path(), QFileInfo(slide->path()).fileName());
         }
@@ -158,7 +207,7 @@ void SlideScan::start()
         if (m_prepareJob == 0) {
             prepare();
         }
-    } else if (m_plan->stored && m_scanJob == 0) {
+    } else if (m_plan->stored && m_scanJob == 0 && m_kept.isEmpty()) {
         submit();
     }
     Q_EMIT changed();
@@ -206,6 +255,7 @@ void SlideScan::analyse()
             m_isAnalysing = false;
             if (plan == m_plan) {
                 m_analysis = analysis;
+                ++m_revision;
             }
             if (m_isOutdated) {
                 analyse();
@@ -223,7 +273,9 @@ void SlideScan::analyse()
 void SlideScan::saveState()
 {
     const ScanState state{.scannedShare = m_analysis.mask.isNull() ? 0 : m_analysis.coverage.scannedShare(),
-                          .candidates = static_cast<int>(m_analysis.findings.candidates.size())};
+                          .candidates = static_cast<int>(m_analysis.findings.candidates.size()),
+                          .score = m_analysis.findings.slideScore,
+                          .model = model().sha256};
     m_session.store()
         .run([key = m_document.key(), state](const Workspace& workspace) {
             workspace.results().saveScanState(key, state);

@@ -2,6 +2,7 @@
 
 #include "core/render/analysis.h"
 #include "core/report/slide_result.h"
+#include "core/review/slide_review.h"
 #include "core/workspace/stored_scan.h"
 
 #include <QObject>
@@ -31,6 +32,15 @@ public:
     /// Whether there is a heatmap to show, even one that is still empty.
     bool hasMap() const;
     const Analysis& analysis() const { return m_analysis; }
+    /// Grows with every change to the analysis.
+    int revision() const { return m_revision; }
+    /// Whether the analysis is about to change, other than by a running scan.
+    bool isSettling() const { return m_prepareJob != 0 || (m_isAnalysing && m_scanJob == 0); }
+    std::optional<ScanArea> area() const;
+    /// The session's, or what is known of the one that the slide was reviewed with.
+    const Model& model() const;
+    /// Stops the scan, keeps it outside the cache, and returns its description, which is empty if there is none.
+    QJsonObject keep();
     /// Whether the scan is complete, and the analysis has caught up with the settings.
     bool hasResult() const { return state() == State::Complete && !m_isAnalysing; }
     std::optional<SlideResult> result() const;
@@ -40,7 +50,8 @@ public:
     void stop();
     void setFocus(Level0Point point);
     /// Another scale means another scan. With other edits, a scan that was not stopped goes on to cover them.
-    void follow(std::optional<Mpp> mpp, const std::vector<AreaEdit>& edits);
+    /// A reviewed slide stays with the scan that it was reviewed with.
+    void follow(std::optional<Mpp> mpp, const std::vector<AreaEdit>& edits, const SlideReview& review);
     /// Brings the analysis up to date in the background.
     void analyse();
 
@@ -62,7 +73,10 @@ private:
     std::vector<AreaEdit> m_edits;
     std::shared_ptr<Plan> m_plan;
     std::shared_ptr<Focus> m_focus;
+    QJsonObject m_kept;
+    QString m_otherStain;
     Analysis m_analysis;
+    int m_revision = 0;
     QString m_problem;
     int m_prepareJob = 0;
     int m_scanJob = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/render/shape_painter.h"
 #include "ui/session/slide_document.h"
 #include "ui/tools/tool.h"
 
@@ -41,7 +42,6 @@ private:
     std::vector<std::weak_ptr<const Preview>> m_previews;
 };
 
-void paintOutline(QPainter& painter, const Geometry& geometry, const QTransform& slideToScreen, const QColor& colour);
 void paintHandle(QPainter& painter, QPointF place);
 
 } // namespace histolens

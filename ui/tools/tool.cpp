@@ -3,6 +3,7 @@
 #include "ui/tools/area_lasso.h"
 #include "ui/tools/brush.h"
 #include "ui/tools/drag_tool.h"
+#include "ui/tools/lesion_tool.h"
 #include "ui/tools/move_tool.h"
 #include "ui/tools/path_tool.h"
 #include "ui/tools/points_tool.h"
@@ -40,6 +41,12 @@ std::unique_ptr<Tool> makeTool(ToolKind kind, SlideView& view)
     case Brush:
     case Eraser:
         return std::make_unique<histolens::Brush>(view, kind == Eraser);
+    case AddLesion:
+    case ExtendLesion:
+    case TrimLesion:
+    case SplitLesion:
+    case MeasureLesion:
+        return std::make_unique<LesionTool>(view, kind);
     case Wand:
         return std::make_unique<WandTool>(view);
     }

@@ -27,7 +27,12 @@ enum class ToolKind : std::uint8_t {
     Points,
     Brush,
     Eraser,
-    Wand
+    Wand,
+    AddLesion,
+    ExtendLesion,
+    TrimLesion,
+    SplitLesion,
+    MeasureLesion
 };
 
 /// Where the mouse is, or for a stroke by key the centre of the view.

@@ -1,6 +1,7 @@
 #include "ui/viewer/overview.h"
 
 #include "ui/overlays/hud.h"
+#include "ui/overlays/review_overlay.h"
 #include "ui/viewer/slide_view.h"
 
 #include <QMouseEvent>
@@ -57,6 +58,10 @@ void Overview::drawImage()
     Pixels pixels = viewAsPixels(m_image);
     m_view.settings().adjuster().apply(pixels);
     ScanOverlay(document, m_view.settings()).cells(slideToDevice, scale / 2).paint(pixels, m_image.rect());
+    if (m_view.settings().options().showsSeen) {
+        QPainter painter(&m_image);
+        paintSeen(painter, document, slideToDevice);
+    }
     m_image.setDevicePixelRatio(scale);
 }
 

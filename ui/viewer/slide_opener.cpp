@@ -26,6 +26,7 @@ void SlideOpener::open(const QStringList& paths, std::optional<double> mpp)
             Q_EMIT listed(paths.size() == 1 ? QDir(paths.first()).dirName() : "Chosen slides", *slides);
         }
         openOne(slides->first());
+        m_session.worklist().groupByName(*slides);
     });
 }
 
@@ -49,6 +50,9 @@ Session::OnOpened SlideOpener::claimView(bool scans, const QString& path)
         }
         if (m_givenFor.removeOne(path) && takesGivenScale(document.info(), m_givenCount)) {
             document.setCalibration(Mpp::square(m_givenMpp));
+        }
+        if (!document.isShown()) {
+            m_session.offerWork(document);
         }
         m_views.showIn(*view, &document);
         if (scans) {

@@ -3,9 +3,12 @@
 #include "ui/overlays/hud.h"
 #include "ui/viewer/overview.h"
 
+#include "core/review/review_painter.h"
+#include "ui/overlays/review_overlay.h"
 #include "ui/overlays/shape_overlay.h"
 #include <QPaintEvent>
 #include <QPainter>
+#include <ranges>
 
 namespace histolens {
 
@@ -30,6 +33,9 @@ SlideView::SlideView(ViewSettings& settings, QWidget* parent)
     m_patience.setSingleShot(true);
     m_patience.setInterval(35);
     m_patience.callOnTimeout(this, &SlideView::showArrivals);
+    m_glance.setSingleShot(true);
+    m_glance.setInterval(300);
+    m_glance.callOnTimeout(this, &SlideView::noteSeen);
     connect(&m_navigator, &Navigator::moved, this, &SlideView::followCamera);
     connect(&settings, &ViewSettings::changed, this, &SlideView::invalidate);
     placeOverview();
@@ -48,6 +54,7 @@ void SlideView::setDocument(SlideDocument* document)
     m_input.completeShape();
     if (SlideDocument* earlier = std::exchange(m_document, document)) {
         earlier->disconnect(this);
+        earlier->reviewer().disconnect(this);
         earlier->countView(-1);
     }
     m_loader.reset();
@@ -56,6 +63,7 @@ void SlideView::setDocument(SlideDocument* document)
         m_loader = std::make_unique<TileLoader>(document->opened().slide);
         connect(m_loader.get(), &TileLoader::arrived, this, &SlideView::sharpen);
         connect(document, &SlideDocument::changed, this, &SlideView::invalidate);
+        connect(&document->reviewer(), &Reviewer::focused, this, &SlideView::showReviewItem);
         const std::optional<Camera> last = document->lastCamera();
         m_navigator.reset(document->info().bounds, last.value_or(Camera().fitting(document->opened().tissue, size())));
         m_keepsFitted = !last;
@@ -151,6 +159,9 @@ void SlideView::followCamera(const Camera& before)
     m_document->noteCamera(m_navigator.target());
     m_input.followCamera();
     m_overview->followCamera();
+    if (!m_glance.isActive()) {
+        m_glance.start();
+    }
     const bool isWaiting = requestTiles();
     // After a jump, a blurred picture for a frame or two would only flicker, and delay the sharp one.
     const bool isJump = camera() == m_navigator.target() && m_motion.manhattanLength() > deviceSize().height();
@@ -172,9 +183,51 @@ bool SlideView::requestTiles()
     }
     // Guesses wait until the screen is sharp, so that they never take a core from it.
     const bool guesses = needed.empty() && !m_hasMoved && !m_frame.isOutdated();
-    m_loader->want(needed, guesses ? likelyTiles(slide, toDevice(m_navigator.target()), screen, m_motion)
-                                   : std::vector<TileAddress>());
+    m_loader->want(needed, guesses ? guessTiles() : std::vector<TileAddress>());
     return !needed.empty();
+}
+
+std::vector<TileAddress> SlideView::guessTiles() const
+{
+    constexpr int itemsAhead = 3;
+    const Slide& slide = m_document->slide();
+    const QRect screen({}, deviceSize());
+    const Reviewer& reviewer = m_document->reviewer();
+    std::vector<TileAddress> tiles;
+    for (const ReviewItem& item : reviewer.items() | std::views::drop(reviewer.position() + 1) |
+                                      std::views::take(reviewer.position() < 0 ? 1 : itemsAhead)) {
+        tiles.append_range(missingTiles(slide, toDevice(cameraFor(item)), screen));
+    }
+    const std::vector<TileAddress> around = likelyTiles(slide, toDevice(m_navigator.target()), screen, m_motion);
+    tiles.insert(reviewer.position() < 0 ? tiles.begin() : tiles.end(), around.begin(), around.end());
+    return tiles;
+}
+
+Camera SlideView::cameraFor(const ReviewItem& item) const
+{
+    return camera().fitting(frameAround(item, m_document->info().mpp, 1.0 * width() / height()), size());
+}
+
+void SlideView::showReviewItem()
+{
+    const ReviewItem* item = m_document->reviewer().current();
+    if (m_isActive && item != nullptr) {
+        m_navigator.moveTo(cameraFor(*item), Navigator::Motion::AtOnce);
+        m_settings.beginReview();
+    }
+}
+
+void SlideView::noteSeen()
+{
+    constexpr double coarsestUm = 1.05; // 10×
+    if (const auto mpp = m_document != nullptr ? m_document->info().mpp : std::nullopt;
+        mpp && mpp->mean() / camera().zoom <= coarsestUm) {
+        m_document->reviewer().record().addSeen(
+            (camera().toScreen(size()).inverted() * seenGrid(m_document->info().bounds)).mapToPolygon(rect()));
+        if (m_settings.options().showsSeen) {
+            m_overview->refresh();
+        }
+    }
 }
 
 void SlideView::sharpen(const std::vector<TileAddress>& tiles, bool isLast)
@@ -254,6 +307,7 @@ void SlideView::paintOver(QPainter& painter)
     const ScanOverlay overlay(*m_document, m_settings);
     overlay.paintMarks(painter, camera().toScreen(size()));
     paintShapeNames(painter, *m_document, m_settings, camera().toScreen(size()));
+    paintReview(painter, m_document->reviewer(), camera().toScreen(size()), m_settings.shownOpacity(layers::review));
     m_input.paint(painter, camera().toScreen(size()));
     paintScaleBar(painter, size(), m_document->info(), camera());
     if (overlay.showsMap()) {
@@ -273,7 +327,8 @@ void SlideView::paintBadges(QPainter& painter, bool withName) const
     const QColor amber(150, 80, 0, 225);
     add(withName, fontMetrics().elidedText(m_document->name(), Qt::ElideMiddle, width() / 2), {20, 24, 30, 200});
     add(m_document->info().synthetic, "Synthetic slide, not real tissue", amber);
-    add(!m_document->shapes().isSaved(), "Edits are not saved", {190, 20, 20, 235});
+    add(!m_document->shapes().isSaved() || !m_document->reviewer().record().isSaved(), "Edits are not saved",
+        {190, 20, 20, 235});
     add(m_settings.options().hidesAll && (m_document->scan().hasMap() || m_document->shapes().picture().count() > 0),
         "Overlays hidden", amber);
     add(m_settings.adjustment() != DisplayAdjustment(), "Colours adjusted", amber);

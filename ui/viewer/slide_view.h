@@ -47,6 +47,8 @@ Q_SIGNALS:
     /// The pointer moved over the view, or left it.
     void pointed(std::optional<QPointF> position);
     void painted();
+    /// A tool for one stroke has made it.
+    void toolDone();
 
 protected:
     bool event(QEvent* event) override;
@@ -61,6 +63,10 @@ private:
     void sharpen(const std::vector<TileAddress>& tiles, bool isLast);
     void showArrivals();
     bool requestTiles();
+    std::vector<TileAddress> guessTiles() const;
+    Camera cameraFor(const ReviewItem& item) const;
+    void showReviewItem();
+    void noteSeen();
     Scene scene() const;
     void drawFrame();
     bool drawPassingFrame(const QPainter& painter, const QRegion& region);
@@ -81,6 +87,7 @@ private:
     QRegion m_arrivals;      ///< in device pixels
     QTimer m_patience;       ///< runs while a repaint waits for more tiles
 
+    QTimer m_glance;            ///< runs from a move until the place counts as looked at
     bool m_keepsFitted = false; ///< until the user moves it, the tissue follows the view's size
     bool m_isAmongOthers = false;
     bool m_isActive = true;

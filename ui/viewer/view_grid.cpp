@@ -20,6 +20,13 @@ ViewGrid::ViewGrid(Session& session, ViewSettings& settings, QWidget* parent) : 
             activate(view);
             Q_EMIT menuWanted(place);
         });
+        connect(
+            view, &SlideView::toolDone, this,
+            [this] {
+                setTool(ToolKind::Move);
+                Q_EMIT changed();
+            },
+            Qt::QueuedConnection);
         connect(view, &SlideView::pointed, this, [this, view](std::optional<QPointF> at) { Q_EMIT pointed(view, at); });
         connect(&view->navigator(), &Navigator::moved, this,
                 [this, view](const Camera& before) { follow(view, before); });
@@ -105,6 +112,11 @@ void ViewGrid::activate(SlideView* view)
     if (const SlideDocument* shown = document()) {
         m_watch = connect(shown, &SlideDocument::changed, this, &ViewGrid::changed);
         m_session.jobs().setForeground(shown->key());
+    }
+    if (const QString key = document() != nullptr ? document()->key() : QString();
+        std::exchange(m_activeKey, key) != key) {
+        m_session.worklist().setFocus(key);
+        Q_EMIT documentChanged();
     }
     Q_EMIT changed();
     Q_EMIT moved();

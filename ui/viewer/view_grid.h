@@ -36,6 +36,8 @@ public:
 Q_SIGNALS:
     /// Another view or document is active, or the active document changed.
     void changed();
+    /// Another document is active.
+    void documentChanged();
     /// The active view's camera moved.
     void moved();
     void menuWanted(const QPoint& place);
@@ -49,6 +51,7 @@ private:
     std::vector<SlideView*> m_views;
     SlideView* m_active = nullptr;
     QMetaObject::Connection m_watch;
+    QString m_activeKey;
     int m_count = 1;
     bool m_isLinked = false;
     bool m_isFollowing = false;
