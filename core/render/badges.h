@@ -7,8 +7,6 @@
 
 class QPainter;
 
-namespace histolens {
-
 // What is drawn in the corners of a view. It looks the same in both themes, because it lies on the slide.
 namespace histolens {
 

@@ -28,14 +28,15 @@ QJsonObject describeSlide(const CaseSlide& slide)
     for (const ReviewItem& lesion : review.lesions()) {
         worst = std::max(worst, classOfLesion(lesion.sizeMm, lesion.hasManyCells));
     }
-    QJsonObject json{{"slide", slide.record.name()},
-                     {"code", slideCode(slide.record.key)},
-                     {"nodes", QJsonArray::fromStringList(review.nodes())},
-                     {"stain", review.stain.isEmpty() ? "H&E" : review.stain},
-                     {"state", "incomplete"},
-                     {"confirmed", std::ssize(review.lesions())},
-                     {"rejected", std::ranges::count(review.decisions, Verdict::Rejected, &ReviewItem::verdict)},
-                     {"note", review.note}};
+    QJsonObject json{
+        {"slide", slide.record.name()},
+        {"code", slideCode(slide.record.key)},
+        {"nodes", QJsonArray::fromStringList(review.nodes())},
+        {"stain", review.stain.isEmpty() ? "H&E" : review.stain},
+        {"state", "incomplete"},
+        {"confirmed", static_cast<int>(review.lesions().size())},
+        {"rejected", static_cast<int>(std::ranges::count(review.decisions, Verdict::Rejected, &ReviewItem::verdict))},
+        {"note", review.note}};
     if (const auto& done = review.completion) {
         const QJsonObject more{{"state", done->isByEye ? "completed by eye" : "reviewed"},
                                {"class", codeOf(worst)},

@@ -3,6 +3,7 @@
 #include "core/review/review_store.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/shapes.h"
+#include "core/geometry/figure.h"
 
 #include <rapidcheck.h>
 
