@@ -1,9 +1,9 @@
+#include "core/geometry/figure.h"
 #include "core/review/corrections.h"
 #include "core/review/leads.h"
 #include "core/review/review_store.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/shapes.h"
-#include "core/geometry/figure.h"
 
 #include <rapidcheck.h>
 
@@ -121,6 +121,7 @@ private Q_SLOTS:
         const Workspace workspace(scratch("reviews"));
         workspace.prepare();
         workspace.remember("key", "a.tif", {9, 9});
+        qint64 clock = 0;
         QVERIFY(rc::check([&](unsigned seed) {
             std::mt19937 random(seed);
             const SlideReview before = loadReview(workspace, "key");
@@ -132,9 +133,11 @@ private Q_SLOTS:
             }
             corrections.decide(lead(tidied(Form::Polygon, {{star(random, {}, 50, 400, 12)}})),
                                static_cast<Verdict>(random() % 4));
-            after.completion = random() % 2 == 0
-                                   ? std::nullopt
-                                   : std::optional(Completion{.isByEye = true, .undecided = 2, .unreadableMm2 = 0.1});
+            after.completion =
+                random() % 2 == 0
+                    ? std::nullopt
+                    : std::optional(Completion{
+                          .signature = {.timeMs = ++clock}, .isByEye = true, .undecided = 2, .unreadableMm2 = 0.1});
             changeReviews(workspace, {"key"},
                           [&](const QString&, SlideReview& stored) { stored.follow(before, after); });
             RC_ASSERT(loadReview(workspace, "key") == after);
