@@ -174,7 +174,7 @@ void paintOutline(QPainter& painter, const Geometry& geometry, const QTransform&
     painter.save();
     // Hairlines side by side, because Qt strokes those in a fraction of the time of one wide line.
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(colour, 0));
+    painter.setPen(QPen(colour, painter.device()->devicePixelRatioF() > 1 ? 1 : 0));
     for (const QPointF shift : {QPointF(0.5, 0.5), QPointF(-1, 0), QPointF(0, -1), QPointF(1, 0)}) {
         painter.translate(2 * reach * shift);
         for (std::size_t first = 0; const std::size_t end : trace.ends) {

@@ -38,8 +38,7 @@ QString signedBy(const Signature& signature)
 
 QString table(const QStringList& headings, const QList<int>& percents, const QList<QStringList>& rows)
 {
-    QString html =
-        R"(<table width="100%" cellpadding="4" border="1" style="border-collapse: collapse; border-color: #bbb"><thead><tr>)";
+    QString html = R"(<table width="100%" cellpadding="4" style="border-collapse: collapse"><thead><tr>)";
     for (const auto& [heading, percent] : std::views::zip(headings, percents)) {
         html += QString(R"(<th align="left" bgcolor="#eee" width="%1%">)").arg(percent) + heading + "</th>";
     }
@@ -47,7 +46,7 @@ QString table(const QStringList& headings, const QList<int>& percents, const QLi
     for (const QStringList& row : rows) {
         html += "<tr>";
         for (const QString& cell : row) {
-            html += "<td>" + escaped(cell) + "</td>";
+            html += R"(<td style="border-bottom: 1px solid #bbb">)" + escaped(cell) + "</td>";
         }
         html += "</tr>";
     }

@@ -102,6 +102,9 @@ QString NodeStatus::text() const
     if (isComplete) {
         return nameOf(nodeClass);
     }
+    if (nodeClass == NodeClass::Macro) {
+        return nameOf(nodeClass) + " (incomplete)";
+    }
     return nodeClass == NodeClass::Negative ? "Incomplete" : "At least " + nameOf(nodeClass).toLower();
 }
 

@@ -34,6 +34,7 @@ public:
         m_progress->setFixedHeight(8);
         m_cancel->setIcon(themedIcon("close"));
         m_cancel->setAutoRaise(true);
+        m_cancel->setMinimumSize(m_cancel->sizeHint());
         connect(m_cancel, &QToolButton::clicked, this, [&jobs, id = job.id] { jobs.cancel(id); });
         auto* layout = new QGridLayout(this);
         layout->setContentsMargins(0, 0, 0, 4);
