@@ -101,7 +101,7 @@ std::vector<Candidate> findCandidates(const HotCells& hot, const HeatmapGrid& gr
 
 } // namespace
 
-Findings findFindings(const Heatmap& map, double threshold, double nmsRadiusUm)
+Findings findFindings(const Heatmap& map, double threshold, double nmsRadiusUm, double smoothingUm)
 {
     const HotCells hot = findHotCells(map, logitOf(threshold));
     Findings findings{.maxScore = scoreOf(hot.maxLogit)};
@@ -110,7 +110,10 @@ Findings findFindings(const Heatmap& map, double threshold, double nmsRadiusUm)
         findings.candidates = findCandidates(hot, map.grid(), logitOf(threshold));
     }
     findings.slideScore = findings.maxScore;
-    for (const Candidate& candidate : findings.candidates) {
+    for (Candidate& candidate : findings.candidates) {
+        // Measured on mosaics of validation patches (docs/benchmarks.md).
+        candidate.marginUm = smoothingUm / 2;
+        candidate.lengthMm += 2 * candidate.marginUm / 1000;
         findings.slideScore += candidate.excess;
     }
     return findings;

@@ -27,7 +27,8 @@ struct Candidate {
     Detection peak;
     std::vector<Level0Ring> outline; ///< the outer ring, then holes
     double areaMm2 = 0;
-    double lengthMm = 0; ///< the longest extent
+    double marginUm = 0; ///< by which smoothing has drawn the outline inwards
+    double lengthMm = 0; ///< the longest extent, with that margin
     double excess = 0;   ///< logits above the threshold's, summed over the area in mm²
 };
 
@@ -39,7 +40,8 @@ struct Findings {
     double slideScore = 0;
 };
 
+/// `smoothingUm` is what the map was smoothed with.
 /// The points follow Zheng et al.: take the maximum, clear a radius around it, and repeat down to the threshold.
-Findings findFindings(const Heatmap& map, double threshold, double nmsRadiusUm);
+Findings findFindings(const Heatmap& map, double threshold, double nmsRadiusUm, double smoothingUm = 0);
 
 } // namespace histolens

@@ -12,7 +12,7 @@ constexpr int stride = nn::InvariantLayout::stridePx;
 constexpr int window = nn::InvariantLayout::windowPx;
 
 /// The engine prepares itself for each size of image, so sizes come in steps of this many cells.
-constexpr int sizeStep = 32;
+constexpr int sizeStep = 16;
 
 /// The pixels, at the model's scale, of all the windows that are centred on these cells.
 Region readWindows(const Slide& slide, const HeatmapGrid& grid, cv::Rect cells, const std::stop_token& stop)

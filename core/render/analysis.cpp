@@ -18,7 +18,8 @@ const Analysis& Analyser::update(const Heatmap& scanned, const ScanArea& area, c
     m_analysis.smoothed.update(m_maps.smoothed());
     m_analysis.coverage = m_maps.coverage();
     m_analysis.settings = settings;
-    m_analysis.findings = findFindings(m_maps.smoothed(), settings.operatingPoint.threshold, settings.nmsRadiusUm);
+    m_analysis.findings = findFindings(m_maps.smoothed(), settings.operatingPoint.threshold, settings.nmsRadiusUm,
+                                       settings.operatingPoint.smoothingUm);
     return m_analysis;
 }
 

@@ -57,15 +57,15 @@ QJsonObject detectSlide(const Slide& slide, std::optional<Mpp> mpp, const QStrin
     ScoreMaps maps;
     maps.update(scan(slide, area, engine, Heatmap(area.grid), options.threads, job), area,
                 settings.operatingPoint.smoothingUm, options.threads);
-    return writeResult(
-        folder, slide, model,
-        {.mpp = mpp.value_or(Mpp()),
-         .precision = engine.precision(),
-         .settings = settings,
-         .map = maps.smoothed(),
-         .coverage = maps.coverage(),
-         .findings = findFindings(maps.smoothed(), settings.operatingPoint.threshold, settings.nmsRadiusUm)},
-        options.threads);
+    return writeResult(folder, slide, model,
+                       {.mpp = mpp.value_or(Mpp()),
+                        .precision = engine.precision(),
+                        .settings = settings,
+                        .map = maps.smoothed(),
+                        .coverage = maps.coverage(),
+                        .findings = findFindings(maps.smoothed(), settings.operatingPoint.threshold,
+                                                 settings.nmsRadiusUm, settings.operatingPoint.smoothingUm)},
+                       options.threads);
 }
 
 } // namespace

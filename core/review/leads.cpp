@@ -129,8 +129,10 @@ ReviewItems candidateLeads(const std::vector<Candidate>& candidates, Mpp mpp)
 {
     ReviewItems items;
     for (const Candidate& candidate : candidates) {
-        items.push_back(leadOf(Kind::Candidate, tidied(Form::Polygon, {candidate.outline}), candidate.peak.place,
-                               candidate.excess, mpp));
+        const Figure outline =
+            Figure(tidied(Form::Polygon, {candidate.outline})).grown(candidate.marginUm / mpp.mean());
+        items.push_back(leadOf(Kind::Candidate, tidied(outline.simplified(0.5 / mpp.mean()).toGeometry()),
+                               candidate.peak.place, candidate.excess, mpp));
         items.back().score = candidate.peak.score;
     }
     return items;

@@ -13,6 +13,7 @@ struct Leads {
     double unreadableMm2 = 0;
 };
 
+/// Their outlines include the candidates' margins.
 ReviewItems candidateLeads(const std::vector<Candidate>& candidates, Mpp mpp);
 
 /// Adds the highest places below the threshold, and then the tissue that has no score, even if the user excluded it.

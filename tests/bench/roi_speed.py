@@ -29,7 +29,9 @@ def outline(slide: Path) -> list[tuple[float, float]]:
     ]
 
 
-def baseline(slide: Path, ring: list[tuple[float, float]], corners: list[tuple[int, int]], out: Path, kind: str):
+def baseline(
+    slide: Path, ring: list[tuple[float, float]], corners: list[tuple[int, int]], out: Path, kind: str
+) -> None:
     """Write the tiles. It is told where they are, which Histolens has to work out."""
     out.mkdir()
     reader = openslide.OpenSlide(slide)

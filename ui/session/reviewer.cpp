@@ -16,9 +16,12 @@ Leads leadsOf(const Analysis& analysis, const std::optional<ScanArea>& finishedA
     const Heatmap& map = analysis.smoothed.map();
     const double shown = analysis.settings.operatingPoint.threshold;
     const double threshold = std::min(shown, modelThreshold);
-    Leads leads{.items = candidateLeads(threshold == shown ? analysis.findings.candidates
-                                                           : findFindings(map, threshold, maxNmsRadiusUm).candidates,
-                                        mpp)};
+    Leads leads{
+        .items = candidateLeads(
+            threshold == shown
+                ? analysis.findings.candidates
+                : findFindings(map, threshold, maxNmsRadiusUm, analysis.settings.operatingPoint.smoothingUm).candidates,
+            mpp)};
     if (finishedArea) {
         addLastLeads(leads, map, *finishedArea, threshold, mpp);
     }
