@@ -7,10 +7,8 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
-namespace histolens {
-
 /// What the reader and the writer of GeoJSON share.
-namespace geojson {
+namespace histolens::geojson {
 
 constexpr int formatVersion = 1;
 
@@ -81,6 +79,4 @@ inline void copy(Writer& writer, const Json& value, const Level0Point* shift = n
     }
 }
 
-} // namespace geojson
-
-} // namespace histolens
+} // namespace histolens::geojson

@@ -1,6 +1,7 @@
 #include "core/annotation/shape.h"
 
 #include <QRandomGenerator>
+#include <ranges>
 
 namespace histolens {
 
@@ -39,7 +40,7 @@ Lineage Lineage::joinedWith(const Lineage& other) const
     // From the back, so that each sitting keeps its last edit.
     const auto isSameSitting = [](const auto& a, const auto& b) { return a.first == b.first; };
     joined.m_edits.erase(joined.m_edits.begin(),
-                         std::unique(joined.m_edits.rbegin(), joined.m_edits.rend(), isSameSitting).base());
+                         std::ranges::unique(joined.m_edits | std::views::reverse, isSameSitting).begin().base());
     return joined;
 }
 

@@ -26,7 +26,7 @@ qsizetype checked(std::size_t size)
 QByteArray deltaFrom(const QByteArray& base, const QByteArray& content)
 {
     const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> packer(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    const auto windowBits = static_cast<int>(std::bit_width<std::size_t>(base.size() + content.size()));
+    const int windowBits = std::bit_width<std::size_t>(base.size() + content.size());
     ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_windowLog, std::clamp(windowBits, 10, mostWindowBits));
     ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_enableLongDistanceMatching, 1);
     ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_checksumFlag, 1);

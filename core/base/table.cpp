@@ -21,8 +21,11 @@ bool looksLikeFormula(QStringView text)
 qsizetype readQuoted(QStringView text, QString& field)
 {
     for (qsizetype at = 1; at < text.size(); ++at) {
-        if (text[at] == '"' && !text.sliced(++at).startsWith('"')) {
-            return at;
+        if (text[at] == '"') {
+            ++at;
+            if (!text.sliced(at).startsWith('"')) {
+                return at;
+            }
         }
         field += text[at];
     }

@@ -17,9 +17,9 @@ std::vector<Geometry> rowRuns(const cv::Mat1b& region)
             return Level0Point{.x = static_cast<double>(pixel - row), .y = edge};
         };
         for (const uchar* first = std::find_if(row, end, isSet); first != end;) {
-            const uchar* last = std::find_if_not(first, end, isSet);
-            runs.push_back(boxGeometry(Form::Rectangle, corner(first, y), corner(last, y + 1)));
-            first = std::find_if(last, end, isSet);
+            const uchar* gap = std::find_if_not(first, end, isSet);
+            runs.push_back(boxGeometry(Form::Rectangle, corner(first, y), corner(gap, y + 1)));
+            first = std::find_if(gap, end, isSet);
         }
     }
     return runs;

@@ -230,7 +230,7 @@ BoxIndex::BoxIndex(const std::vector<Level0Rect>& boxes) : m_positions(boxes.siz
 {
     GEOSSTRtree* tree = GEOSSTRtree_create_r(geos(), 10);
     m_tree = std::shared_ptr<GEOSSTRtree>(tree, [](GEOSSTRtree* finished) { GEOSSTRtree_destroy_r(geos(), finished); });
-    std::iota(m_positions.begin(), m_positions.end(), 0);
+    std::ranges::iota(m_positions, 0);
     for (std::size_t& position : m_positions) {
         GEOSSTRtree_insert_r(geos(), tree, rectangle(boxes[position]).get(), &position);
     }

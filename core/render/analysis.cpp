@@ -9,7 +9,7 @@ const Analysis& Analyser::update(const Heatmap& scanned, const ScanArea& area, c
     if (m_analysis.mask.grid() != area.grid || m_edits != area.edits) {
         m_edits = area.edits;
         std::vector<int> all(scanned.blockCount());
-        std::iota(all.begin(), all.end(), 0);
+        std::ranges::iota(all, 0);
         m_analysis.mask = MaxPyramid(area.grid);
         m_analysis.mask.setBlocks(all, [&](int block) { return area.cellsOf(block); });
     }

@@ -9,7 +9,7 @@ namespace {
 cv::Mat3b coloursOf(cv::ColormapTypes type)
 {
     cv::Mat1b ramp(1, 256);
-    std::iota(ramp.begin(), ramp.end(), 0);
+    std::ranges::iota(ramp, 0);
     cv::Mat3b colours;
     cv::applyColorMap(ramp, colours, type);
     return colours;

@@ -96,8 +96,8 @@ QString accountOf(const SlideReview& review)
         return "<p><b>Incomplete: nobody has marked this slide as reviewed.</b> So far " + decided + ".</p>";
     }
     const Completion& done = *review.completion;
-    QString html = "<p><b>" + stateOf(review) + "</b>" + escaped(signedBy(done.signature)) + ": " + decided +
-                   QString(", %1 left undecided.</p>").arg(done.undecided);
+    const QString html = "<p><b>" + stateOf(review) + "</b>" + escaped(signedBy(done.signature)) + ": " + decided +
+                         QString(", %1 left undecided.</p>").arg(done.undecided);
     if (done.scan.isEmpty()) {
         return html + paragraph("No scan was used.");
     }

@@ -174,7 +174,7 @@ RoiOutcome previewRois(const RoiSource& source, const RoiOptions& options, const
 {
     const RoiPlan plan = planRois(source, options, job);
     std::vector<uchar> values(plan.labels.classes().size() + 1);
-    std::iota(values.begin(), values.end(), 0);
+    std::ranges::iota(values, 0);
     return {.images = std::ssize(plan.rois),
             .bytes = RoiWriter(*source.slide, plan, options, values).estimateBytes(job),
             .remarks = plan.remarks};

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <exception>
 #include <numeric>
+#include <print>
 #include <random>
 
 namespace histolens {
@@ -74,10 +75,10 @@ bool agrees(const std::string& device, bool bf16)
     const Run actual = train(device, bf16, comparedSteps);
     const double loss = largestDifference(expected.losses, actual.losses);
     const double probability = largestDifference(expected.probabilities, actual.probabilities);
-    std::printf("%s: differs from float32 on the CPU by %.5f in loss and %.5f in probability; a step takes %.1f ms on "
-                "%s and %.1f ms on the CPU\n",
-                bf16 ? "bf16" : "float32", loss, probability, train(device, bf16, timedSteps).msPerStep, device.c_str(),
-                train("cpu", bf16, timedSteps).msPerStep);
+    std::println("{}: differs from float32 on the CPU by {:.5f} in loss and {:.5f} in probability; a step takes "
+                 "{:.1f} ms on {} and {:.1f} ms on the CPU",
+                 bf16 ? "bf16" : "float32", loss, probability, train(device, bf16, timedSteps).msPerStep, device,
+                 train("cpu", bf16, timedSteps).msPerStep);
     return std::max(loss, probability) < (bf16 ? 0.05 : 0.01);
 }
 

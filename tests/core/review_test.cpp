@@ -142,7 +142,8 @@ private Q_SLOTS:
                           [&](const QString&, SlideReview& stored) { stored.follow(before, after); });
             RC_ASSERT(loadReview(workspace, "key") == after);
             SlideReview undone = after;
-            undone.follow(after, before);
+            const auto& [from, to] = std::tie(after, before);
+            undone.follow(from, to);
             RC_ASSERT(undone.decisions == before.decisions && undone.note == before.note &&
                       undone.completion == before.completion);
         }));

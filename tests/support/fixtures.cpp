@@ -77,7 +77,7 @@ Model markerModel()
         const auto perFilter =
             static_cast<float>(std::ssize(array.values) / array.shape[0]); // NOLINT(*-integer-division)
         float value = name.ends_with("scale") || name.ends_with("variance") ? 1 : 0;
-        if (name.ends_with(".weight") && name.find("shortcut") == std::string::npos) {
+        if (name.ends_with(".weight") && !name.contains("shortcut")) {
             value = 1 / perFilter;
         }
         std::ranges::fill(array.values, value);

@@ -75,9 +75,8 @@ private Q_SLOTS:
             const Geometry& geometry = shape.geometry;
             QCOMPARE(geometry.form(), form);
             QCOMPARE(shape.className, "Normal");
-            const double measured = form == Form::Points ? static_cast<double>(geometry.vertexCount())
-                                    : geometry.isArea()  ? geometry.area()
-                                                         : geometry.length(Mpp::square(1));
+            const double extent = geometry.isArea() ? geometry.area() : geometry.length(Mpp::square(1));
+            const double measured = form == Form::Points ? static_cast<double>(geometry.vertexCount()) : extent;
             COMPARE_NEAR(measured / size, 1.0, 0.01);
             QVERIFY(geometry.box().meets(
                 Level0Rect::around(ui.view().slidePointAt(strokes.last().at(strokes.last().size() / 2)), 1)));

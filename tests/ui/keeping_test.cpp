@@ -33,7 +33,7 @@ int drawForEver(const QString& workspace, const QString& slide)
     Workbench& bench = window.bench();
     window.show();
     bench.opener.open({slide});
-    QObject::connect(&bench.views, &ViewGrid::changed, [&, shown = qsizetype(-1)] mutable {
+    QObject::connect(&bench.views, &ViewGrid::changed, [&, shown = qsizetype{-1}] mutable {
         if (bench.hasSlide() && !bench.views.document()->shapes().isBusy() &&
             std::exchange(shown, bench.views.document()->shapes().picture().count()) !=
                 bench.views.document()->shapes().picture().count()) {

@@ -49,10 +49,9 @@ void editClass(QWidget& parent, Session& session, const QString& name)
         edited.name = text.text().simplified();
         const bool isTaken = edited.name != name &&
                              (session.classes().list().find(edited.name) != nullptr || edited.name == classLabel({}));
-        const bool renames = !name.isEmpty() && edited.name != name;
-        hint.setText(isTaken   ? "There is a class of this name."
-                     : renames ? "Its shapes on every slide get the new name."
-                               : "");
+        const QString effect =
+            !name.isEmpty() && edited.name != name ? "Its shapes on every slide get the new name." : "";
+        hint.setText(isTaken ? "There is a class of this name." : effect);
         dialog.okButton().setEnabled(!edited.name.isEmpty() && !isTaken);
     };
     check();

@@ -102,7 +102,8 @@ void MoveTool::finish(const Pointer& pointer)
     if (!m_drag) {
         return;
     }
-    const Drag drag = *std::exchange(m_drag, std::nullopt);
+    const Drag drag = *m_drag;
+    m_drag.reset();
     const Preview preview = [drag](QPainter& painter, const QTransform& toScreen) { drag.paint(painter, toScreen); };
     if (!drag.hasMoved) {
         if (!drag.handle) {

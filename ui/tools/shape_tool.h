@@ -19,9 +19,6 @@ protected:
     using Preview = std::function<void(QPainter&, const QTransform&)>;
     using Change = std::function<Edit(const ShownShapes&, const ShapeList& selected)>;
 
-    /// Paints the stroke in progress.
-    virtual void paintStroke(QPainter& painter, const QTransform& slideToScreen) const = 0;
-
     SlideView& view() const { return m_view; }
     ShapeEditor& editor() const { return m_document.shapes(); }
     ClassBook& classes() const;
@@ -37,6 +34,9 @@ protected:
     QString classToDraw() const;
 
 private:
+    /// Paints the stroke in progress.
+    virtual void paintStroke(QPainter& painter, const QTransform& slideToScreen) const = 0;
+
     SlideView& m_view;
     SlideDocument& m_document;
     std::vector<std::weak_ptr<const Preview>> m_previews;
