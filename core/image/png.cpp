@@ -7,7 +7,7 @@
 
 namespace histolens {
 
-// Qt's writer cannot be told which filter and strategy to use, and takes twice as long for no smaller a file.
+// Qt's writer cannot be told to use a quick filter and strategy.
 QByteArray encodePng(const cv::Mat& pixels, cv::Size2d mpp)
 {
     const auto fail = [](png_structp, const char* message) {

@@ -116,9 +116,10 @@ std::vector<CaseEntry> newAmong(std::vector<CaseEntry> entries, const Workspace&
 QStringList parseNodes(const QString& text)
 {
     static const QRegularExpression separator("[,;]");
-    static const QRegularExpression padding(R"(^(node[ _-]*)?0*(?=\d))", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression padding(R"(^(node[ _-]*)?0*(?=\d)|(?<=\d)\.0$)",
+                                            QRegularExpression::CaseInsensitiveOption);
     QStringList nodes;
-    for (const QString& part : text.split(separator)) {
+    for (const QString& part : text.normalized(QString::NormalizationForm_KC).split(separator)) {
         if (const QString name = part.simplified().remove(padding);
             !name.isEmpty() && !nodes.contains(name, Qt::CaseInsensitive)) {
             nodes.append(name);

@@ -28,7 +28,7 @@ enum class Placing : std::uint8_t { OnlyNew, Replace };
 void placeSlides(const Workspace& workspace, const std::vector<CaseEntry>& entries, Placing placing,
                  const JobControl& job);
 
-/// Names that are typed with commas or semicolons between them, each once, and numbers without leading zeros.
+/// Names that are typed with commas or semicolons between them, each once, and numbers without padding.
 QStringList parseNodes(const QString& text);
 
 } // namespace histolens

@@ -161,11 +161,12 @@ private Q_SLOTS:
         smallSlide("list/Öl.tif");
         smallSlide("list/b.tif");
         writeFile(scratch("list/cases.csv"),
-                  "Our cases\n\nCase;Slide;Node;Stain\nMüller;öl;1;HE\nMüller;öl;2;\nMüller;b.tif;01;CK7\n");
+                  "Our cases\n\nCase;Slide;Node;Stain\nMüller;öl;1;HE\nMüller;öl;2.0;\nMüller;b.tif;01;CK7\n");
         const Workspace workspace = prepared("listed");
         placeSlides(workspace, readCaseList(scratch("list/cases.csv")), Placing::Replace, {});
         const Case read = loadCases(workspace).at(0);
         QCOMPARE(stageOf(read).nodes.size(), 2U);
+        QCOMPARE(stageOf(read).nodes[1].name, "2");
         QCOMPARE(std::ranges::count_if(read.slides, &SlideReview::isHe, &CaseSlide::review), 1);
 
         writeFile(scratch("list/bad.csv"), "case,slide\na,b.tif\na,c.tif\n");
