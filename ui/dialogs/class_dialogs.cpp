@@ -55,7 +55,6 @@ void editClass(QWidget& parent, Session& session, const QString& name)
         dialog.okButton().setEnabled(!edited.name.isEmpty() && !isTaken);
     };
     check();
-    text.setFocus();
     QObject::connect(&text, &QLineEdit::textChanged, &dialog, check);
     QObject::connect(&colour, &QPushButton::clicked, &dialog, [&] {
         if (const QColor chosen = QColorDialog::getColor(edited.colour, &dialog); chosen.isValid()) {

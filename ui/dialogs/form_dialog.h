@@ -15,12 +15,15 @@ class FormDialog : public QDialog {
 public:
     FormDialog(QWidget& parent, const QString& title, const QString& okText = "OK");
 
-    /// The field is named after its label.
+    /// The field is named after its label. One in the first row gets the focus.
     template <typename Widget>
     Widget& add(const QString& label, Widget* field)
     {
         field->setObjectName(QString(label).remove('&'));
         m_form->addRow(label, field);
+        if (m_form->rowCount() == 1) {
+            field->setFocus();
+        }
         return *field;
     }
     /// Adds a widget that takes the whole width.

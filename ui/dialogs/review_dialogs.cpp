@@ -54,7 +54,6 @@ void editLesion(QWidget& parent, SlideDocument& document)
         node->setCurrentIndex(static_cast<int>(nodes.indexOf(item.node)));
     }
     const QPlainTextEdit& note = dialog.addNote(item.note);
-    size.setFocus();
     size.selectAll();
     const double shownSize = size.value();
     if (!dialog.ask() || !reviewer) {
@@ -97,7 +96,6 @@ void editSlideFacts(QWidget& parent, SlideDocument& document)
     const QString shownStain = review.stain.isEmpty() ? "H&E" : review.stain;
     stain.setCurrentText(shownStain);
     const QPlainTextEdit& note = dialog.addNote(review.note);
-    name.setFocus();
     if (!dialog.ask() || !reviewer) {
         return;
     }

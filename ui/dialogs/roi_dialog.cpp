@@ -84,10 +84,11 @@ void RoiDialog::addFolderField()
     m_folder->setObjectName("folder");
     auto* browse = new QPushButton("Choose…");
     browse->setAutoDefault(false);
-    QWidget& field = add("&Folder", new QWidget);
-    field.setLayout(row({m_folder, browse}));
-    field.layout()->setContentsMargins({});
-    field.setFocusProxy(m_folder);
+    auto* field = new QWidget;
+    field->setLayout(row({m_folder, browse}));
+    field->layout()->setContentsMargins({});
+    field->setFocusProxy(m_folder);
+    add("&Folder", field);
     connect(browse, &QPushButton::clicked, this, [this] {
         if (const QString chosen = QFileDialog::getExistingDirectory(this, windowTitle(), folder());
             !chosen.isEmpty()) {

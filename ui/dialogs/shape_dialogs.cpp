@@ -50,7 +50,7 @@ void editProperties(QWidget& parent, SlideDocument& document)
     const QPointer editor = &document.shapes();
     const ShapeList selected = editor->selected();
     FormDialog dialog(parent, selected.size() == 1 ? "Shape" : countText(std::ssize(selected), "Shape"));
-    QLineEdit& name = dialog.add("&Name", new QLineEdit(commonTo(selected, &Shape::name).value_or(QString())));
+    const QLineEdit& name = dialog.add("&Name", new QLineEdit(commonTo(selected, &Shape::name).value_or(QString())));
     const QComboBox& classes = dialog.add(
         "&Class", makeClassChoice(document.session().classes().list(), commonTo(selected, &Shape::className)));
     const QPlainTextEdit& note = dialog.addNote(commonTo(selected, &Shape::note).value_or(QString()));
@@ -62,7 +62,6 @@ void editProperties(QWidget& parent, SlideDocument& document)
         dialog.add(
             "", dimLabel("Changed " + timeText(only.changedMs) + (only.author.isEmpty() ? "" : " by " + only.author)));
     }
-    name.setFocus();
     const std::tuple before(name.text(), classes.currentIndex(), note.toPlainText());
     if (!dialog.ask() || !editor) {
         return;
@@ -126,7 +125,6 @@ std::optional<double> askDistance(QWidget& parent, const SlideInfo& slide, const
     distance.setRange(mayBeNegative ? -1e5 : 0.01, 1e5);
     distance.setSuffix(slide.mpp ? " µm" : " px");
     distance.setValue(usual * unit);
-    distance.setFocus();
     distance.selectAll();
     dialog.add(dimLabel(hint));
     if (!dialog.ask()) {
