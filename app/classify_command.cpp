@@ -3,6 +3,7 @@
 #include "app/options.h"
 #include "core/report/classify_images.h"
 
+#include "app/model_options.h"
 #include <QJsonArray>
 #include <QJsonObject>
 
@@ -11,12 +12,13 @@ namespace {
 
 struct Arguments {
     ClassifyOptions options;
+    ModelChoice model;
     bool json = false;
 };
 
 void classify(const Arguments& arguments)
 {
-    const ClassifyOutcome outcome = classifyImages(arguments.options, consoleJob());
+    const ClassifyOutcome outcome = classifyImages(arguments.model.load(), arguments.options, consoleJob());
     for (const QString& error : outcome.errors) {
         printNotice(error);
     }
@@ -38,11 +40,13 @@ void addClassifyCommand(CLI::App& program)
 {
     const auto arguments = std::make_shared<Arguments>();
     ClassifyOptions& options = arguments->options;
-    CLI::App& command = *program.add_subcommand("classify", "Score the centre of each image");
+    CLI::App& command = *program.add_subcommand("classify", "Score each image");
     addTexts(command, "images", options.inputs, "Images, or folders to search for them")->required();
     addText(command, "--out", options.out, "The table to write")->type_name("CSV")->required();
-    addMpp(command, "--mpp", options.mpp, "The images' scale in µm/px (default: the model's)");
-    addModel(command, options.model);
+    addMpp(command, "--mpp", options.mpp, "The images' scale in µm/px; their centres are then scored at the model's");
+    addModel(command, arguments->model);
+    addOrientations(command, arguments->model.settings);
+    addUnusedSeed(command);
     addComputeOptions(command, options.precision, options.threads);
     addJson(command, arguments->json);
     command.callback([arguments] { classify(*arguments); });

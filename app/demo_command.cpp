@@ -17,7 +17,10 @@ void runDemo(Arguments& arguments)
 {
     DetectOptions& options = arguments.detect.options;
     if (options.out.isEmpty() && !arguments.detect.json && hasDisplay()) {
-        runViewer({.demo = true, .workspace = arguments.workspace, .model = options.model});
+        runViewer({.demo = true,
+                   .workspace = arguments.workspace,
+                   .model = arguments.detect.model.source,
+                   .modelSettings = arguments.detect.model.settings});
         return;
     }
     if (options.out.isEmpty()) {
@@ -38,7 +41,7 @@ void addDemoCommand(CLI::App& program)
             "Write the slide and the files of detect here instead (default with no display: histolens-demo)")
         ->type_name("DIR");
     addWorkspace(command, arguments->workspace);
-    addModel(command, arguments->detect.options.model);
+    addModel(command, arguments->detect.model);
     addComputeOptions(command, arguments->detect.options.precision, arguments->detect.options.threads);
     addJson(command, arguments->detect.json);
     command.callback([arguments] { runDemo(*arguments); });

@@ -23,7 +23,11 @@ void report(const SlideOutcome& outcome, bool json)
     } else if (summary["analysed_mm2"].toDouble() == 0) {
         printNotice(outcome.slide + ": no tissue was found, so nothing was analysed");
     }
-    if (!json) {
+    if (!json && summary["score"].isNull()) {
+        printLine(outcome.slide +
+                  QString(": %1 mm² mapped, results in ").arg(summary["analysed_mm2"].toDouble(), 0, 'f', 1) +
+                  outcome.folder);
+    } else if (!json) {
         printLine(outcome.slide +
                   QString(": %1 candidate(s) in %2 mm², slide score %3, results in ")
                       .arg(summary["candidates"].toInt())
@@ -40,7 +44,13 @@ void runDetect(const DetectArguments& arguments)
     QJsonArray slides;
     bool anyFailed = false;
     QString notice;
-    detectSlides(arguments.options, consoleJob(), [&](const SlideOutcome& outcome) {
+    const Model model = arguments.model.load();
+    if (!model.findsTumour() && !model.classes.isEmpty()) {
+        printNotice(
+            "no class is named 1, tumor or tumour, so there are maps but no candidates; --positive names one of " +
+            model.classes.mid(0, 20).join(", "));
+    }
+    detectSlides(model, arguments.options, consoleJob(), [&](const SlideOutcome& outcome) {
         report(outcome, arguments.json);
         QJsonObject entry = outcome.summary;
         const bool failed = entry.isEmpty();
@@ -61,7 +71,11 @@ void runDetect(const DetectArguments& arguments)
 void addDetectOptions(CLI::App& command, DetectArguments& arguments)
 {
     DetectOptions& options = arguments.options;
-    addModel(command, options.model);
+    addModel(command, arguments.model);
+    addStride(command, arguments.model.settings);
+    addOrientations(command, arguments.model.settings);
+    addText(command, "--region", options.region,
+            "Scan only the areas in this annotation file, or X,Y,WIDTH,HEIGHT in level-0 pixels");
     addNumber(command, "--threshold", options.threshold, OperatingPoint::leastThreshold, OperatingPoint::mostThreshold,
               "Least score of a finding (default: the model's)");
     addNumber(command, "--smoothing", options.smoothingUm, 0, OperatingPoint::maxSmoothingUm,
@@ -69,14 +83,15 @@ void addDetectOptions(CLI::App& command, DetectArguments& arguments)
     addNumber(command, "--nms-radius", options.nmsRadiusUm, leastNmsRadiusUm, maxNmsRadiusUm,
               "Least distance between points in µm (default: " + std::to_string(qRound(defaultNmsRadiusUm)) + ")");
     addComputeOptions(command, options.precision, options.threads);
-    command.add_option("--seed", "Has no effect: a scan makes no random choices")->check(CLI::NonNegativeNumber);
+    addUnusedSeed(command);
     addJson(command, arguments.json);
 }
 
 void addDetectCommand(CLI::App& program)
 {
     const auto arguments = std::make_shared<DetectArguments>();
-    CLI::App& command = *program.add_subcommand("detect", "Scan slides for lymph-node metastases");
+    CLI::App& command =
+        *program.add_subcommand("detect", "Scan slides for lymph-node metastases, or with any classifier");
     addTexts(command, "slides", arguments->options.inputs, "Slides, or folders to search for them")->required();
     addText(command, "--out", arguments->options.out, "Receives a folder for each slide")->type_name("DIR")->required();
     addMpp(command, "--mpp", arguments->options.mpp,

@@ -1,16 +1,14 @@
 #pragma once
 
+#include "app/model_options.h"
 #include "core/report/detect_slides.h"
-
-namespace CLI {
-class App;
-}
 
 namespace histolens {
 
 /// The options that `detect` and `demo` share.
 struct DetectArguments {
     DetectOptions options;
+    ModelChoice model;
     bool json = false;
 };
 

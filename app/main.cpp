@@ -18,7 +18,8 @@ int main(int argc, char** argv)
                          "histolens");
         program.set_version_flag("--version", "histolens " HISTOLENS_VERSION);
         for (const auto add : {addDemoCommand, addInfoCommand, addDetectCommand, addClassifyCommand, addTrainCommand,
-                               addConvertCommand, addExportRoisCommand, addReportCommand}) {
+                               addEvaluateCommand, addPretrainCommand, addEmbedCommand, addProbeCommand,
+                               addModelsCommand, addConvertCommand, addExportRoisCommand, addReportCommand}) {
             add(program);
         }
         addViewCommand(program);

@@ -43,19 +43,22 @@ CLI::Option* addMpp(CLI::App& command, const std::string& name, std::optional<do
     return addNumber(command, name, value, Mpp::least, Mpp::most, help);
 }
 
-CLI::Option* addModel(CLI::App& command, QString& path)
+void addUnusedSeed(CLI::App& command)
 {
-    return addText(command, "--model", path, "A model file (default: the bundled lymph-node detector)")
-        ->type_name("FILE");
+    command.add_option("--seed", "Has no effect: this command makes no random choices")->check(CLI::NonNegativeNumber);
+}
+
+void addPrecision(CLI::App& command, Precision& precision)
+{
+    using enum Precision;
+    addChoice<Precision>(command, "--precision", precision,
+                         {{"auto", Auto}, {"float32", Float32}, {"bf16", Bf16}, {"int8", Int8}},
+                         "Arithmetic (default: auto, the fastest that is accurate here)");
 }
 
 void addComputeOptions(CLI::App& command, Precision& precision, int& threads)
 {
-    command
-        .add_option_function<std::string>(
-            "--precision", [&precision](const std::string& name) { precision = precisionNamed(name.c_str()); },
-            "Arithmetic (default: auto, the fastest that is accurate here)")
-        ->transform(CLI::IsMember({"auto", "float32", "bf16", "int8"}, CLI::ignore_case));
+    addPrecision(command, precision);
     command.add_option("--device", "Where the network runs")->check(CLI::IsMember({"auto", "cpu"}, CLI::ignore_case));
     addThreads(command, threads);
 }

@@ -6,6 +6,7 @@
 #include "core/report/case_reports.h"
 #include "ui/run_viewer.h"
 
+#include "app/model_options.h"
 #include <QGuiApplication>
 
 namespace histolens {
@@ -17,7 +18,7 @@ struct Arguments {
     QString out;
     QString workspace;
     QString patches;
-    QString model;
+    ModelChoice model;
     bool overwrites = false;
     bool json = false;
 };
@@ -46,7 +47,7 @@ void report(const Arguments& arguments)
     result["cases"] = described;
     if (!arguments.patches.isEmpty()) {
         const qsizetype count =
-            exportDecisions(slides, loadModel(arguments.model), arguments.patches, arguments.overwrites, consoleJob());
+            exportDecisions(slides, arguments.model.load(), arguments.patches, arguments.overwrites, consoleJob());
         result["patches"] = count;
         lines.append("Wrote " + countText(count, "image") + " to " + arguments.patches);
     }
@@ -65,7 +66,9 @@ void addReportCommand(CLI::App& program)
     CLI::Option* patches = addText(command, "--patches", arguments->patches,
                                    "Also add the confirmed and rejected candidates to this folder, for training")
                                ->type_name("DIR");
-    addModel(command, arguments->model)->needs(patches);
+    for (CLI::Option* option : addModel(command, arguments->model)) {
+        option->needs(patches);
+    }
     command.add_flag("--overwrite", arguments->overwrites, "Replace earlier patches of these slides")->needs(patches);
     addJson(command, arguments->json);
     command.callback([arguments] { report(*arguments); });

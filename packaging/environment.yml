@@ -25,4 +25,5 @@ dependencies:
   - pugixml 1.15.*
   - libarchive 3.8.*
   - zstd 1.5.*
+  - highfive 3.3.*
   - rapidcheck

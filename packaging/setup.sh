@@ -50,6 +50,22 @@ install_environment() {
   ) 9>"$cache/lock" >&2 </dev/null
 }
 
+# conda-forge has no QCustomPlot. Where apt offers one it is unpacked, without root; elsewhere CMake fetches its source.
+unpack_qcustomplot() {
+  local folder=$cache/qcustomplot
+  [ ! -e "$folder/usr" ] && command -v apt-get >/dev/null || return 0
+  rm -rf "$folder"
+  mkdir -p "$folder/apt/partial"
+  (
+    cd "$folder/apt" || exit
+    local apt=(apt-get -qq -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o APT::Sandbox::User="$(id -un)")
+    "${apt[@]}" update || true
+    "${apt[@]}" download libqcustomplot-dev libqcustomplot2.1-qt6 &&
+      for package in ./*.deb; do dpkg -x "$package" unpacked; done && mv unpacked/usr ..
+  ) || say "apt has no QCustomPlot"
+  rm -rf "$folder/apt"
+}
+
 # Builds the given CMake targets, and leaves $tools naming the environment's programs.
 build_targets() {
   local prefix
@@ -64,9 +80,10 @@ build_targets() {
     # Flags meant for another compiler must not reach this one.
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
     if [ "$(cat "$build/configured-for" 2>/dev/null)" != "$root $prefix" ]; then
+      unpack_qcustomplot
       # mold cannot read the linker script by which GCC adds libatomic, which nothing here needs.
       cmake --fresh --log-level=WARNING -S "$root" -B "$build" -G Ninja \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$prefix" \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$prefix;$cache/qcustomplot/usr" \
         -DCMAKE_CXX_COMPILER="$tools/x86_64-conda-linux-gnu-g++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
         -DCMAKE_LINKER_TYPE=MOLD -DCMAKE_EXE_LINKER_FLAGS=-fno-link-libatomic \
         -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_BUILD_RPATH="$prefix/lib"

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(histolens_ui STATIC ${ui_sources})
-target_link_libraries(histolens_ui PUBLIC histolens_core Qt6::Concurrent Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(histolens_ui PUBLIC histolens_core Qt6::Concurrent Qt6::Widgets qcustomplot PRIVATE Qt6::Svg)
 set_target_properties(histolens_ui PROPERTIES AUTOMOC ON)
 target_precompile_headers(histolens_ui PRIVATE <QtWidgets> <QtConcurrentRun> <opencv2/core.hpp>)

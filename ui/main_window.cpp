@@ -7,6 +7,9 @@
 #include "ui/panels/panels.h"
 #include "ui/session/preferences.h"
 
+#include "ui/commands/model_actions.h"
+#include "ui/panels/evaluation_panel.h"
+#include "ui/panels/probe_panel.h"
 #include <QtWidgets>
 
 namespace histolens {
@@ -49,7 +52,7 @@ MainWindow::MainWindow(Session& session)
     setWindowIcon(QIcon(":/icons/histolens.svg"));
     setAcceptDrops(true);
     for (const auto addMenu : {addFileMenu, addEditMenu, addViewMenu, addToolsMenu, addAnnotateMenu, addScanMenu,
-                               addReviewMenu, addCaseMenu, addOverlaysMenu, addWorkspaceMenu}) {
+                               addReviewMenu, addCaseMenu, addResearchMenu, addOverlaysMenu, addWorkspaceMenu}) {
         addMenu(m_bench);
     }
     addWindowMenu();
@@ -97,6 +100,15 @@ void MainWindow::addWindowMenu()
     addPanel(menu, "Display", {"Shift+C"}, makeDisplayPanel(m_bench));
     addPanel(menu, "Info", {"Shift+P"}, makePropertiesPanel(m_bench));
     addPanel(menu, "Jobs", {"Ctrl+J"}, makeJobsPanel(m_bench));
+    menu.addSeparator();
+    for (const auto& [title, panel] :
+         std::initializer_list<std::pair<const char*, QWidget*>>{{"Models", makeModelsPanel(m_bench)},
+                                                                 {"Training", makeTrainingPanel(m_bench)},
+                                                                 {"Evaluation", new EvaluationPanel(m_bench)},
+                                                                 {"Probe", new ProbePanel(m_bench)}}) {
+        addPanel(menu, title, {}, panel).setProperty("isWide", true);
+    }
+    menu.addSeparator();
     m_commands.add(menu, {.id = "resetPanels",
                           .text = "&Reset Panels",
                           .run = [this] { arrangePanels(); },
@@ -123,7 +135,7 @@ void MainWindow::addWindowMenu()
 }
 
 /// A panel's key brings it forward with the focus in it, and the next press closes it.
-void MainWindow::addPanel(QMenu& menu, const QString& title, const QKeySequence& key, QWidget* panel)
+QDockWidget& MainWindow::addPanel(QMenu& menu, const QString& title, const QKeySequence& key, QWidget* panel)
 {
     auto* scroller = new QScrollArea;
     scroller->setWidget(panel);
@@ -139,14 +151,14 @@ void MainWindow::addPanel(QMenu& menu, const QString& title, const QKeySequence&
             m_pages->currentWidget()->setFocus();
             return;
         }
-        dock->show();
-        dock->raise();
+        showPanel(m_bench, dock->objectName());
         const QList<QWidget*> controls = panel->findChildren<QWidget*>();
         const auto first = std::ranges::find_if(
             controls, [](const QWidget* one) { return (one->focusPolicy() & Qt::TabFocus) != 0 && one->isEnabled(); });
         (panel->focusProxy() != nullptr || first == controls.end() ? panel : *first)->setFocus(Qt::TabFocusReason);
     };
     m_commands.add(menu, {.id = "panel" + title, .text = title + " Panel", .key = key, .run = toggle});
+    return *dock;
 }
 
 void MainWindow::arrangePanels()
@@ -162,6 +174,13 @@ void MainWindow::arrangePanels()
     tabifyDockWidget(dock("Layers"), dock("Review"));
     tabifyDockWidget(dock("Review"), dock("Display"));
     tabifyDockWidget(dock("Display"), dock("Info"));
+    // The panels for models and research stay out of the way until they are asked for.
+    for (QDockWidget* one : findChildren<QDockWidget*>()) {
+        if (one->property("isWide").toBool()) {
+            tabifyDockWidget(dock("Info"), one);
+            one->hide();
+        }
+    }
     dock("Layers")->raise();
     tabifyDockWidget(dock("Slides"), dock("Cases"));
     tabifyDockWidget(dock("Cases"), dock("Annotations"));

@@ -27,7 +27,7 @@ protected:
 
 private:
     void addWindowMenu();
-    void addPanel(QMenu& menu, const QString& title, const QKeySequence& key, QWidget* panel);
+    QDockWidget& addPanel(QMenu& menu, const QString& title, const QKeySequence& key, QWidget* panel);
     void arrangePanels();
     void setFullScreen(bool isFull);
     void showPage(bool showsSlides);

@@ -38,7 +38,7 @@ void runViewer(const ViewerOptions& options)
         slides == options.slides && slides.size() == 1) {
         openSource(slides.first());
     }
-    Model model = loadModel(options.model);
+    Model model = loadModel(options.model, options.modelSettings);
     if (!hasDisplay()) {
         throw Error("there is no display to show the viewer on; `histolens detect SLIDE --out DIR` needs none");
     }

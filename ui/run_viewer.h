@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/model.h"
 #include "core/workspace/workspace.h"
 #include <QStringList>
 #include <optional>
@@ -11,6 +12,7 @@ struct ViewerOptions {
     bool demo = false;
     QString workspace; ///< a folder; empty for the one used last
     QString model;     ///< empty for the bundled detector
+    ModelSettings modelSettings;
     std::optional<double> mpp;
 };
 

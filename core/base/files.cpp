@@ -9,6 +9,7 @@
 #include <QRegularExpression>
 #include <QSaveFile>
 #include <QSet>
+#include <filesystem>
 
 namespace histolens {
 namespace {
@@ -73,6 +74,15 @@ void writeFile(const QString& path, const std::function<void(QIODevice&)>& write
 void writeFile(const QString& path, const QByteArray& content)
 {
     writeFile(path, [&](QIODevice& file) { file.write(content); });
+}
+
+void replaceFile(const QString& from, const QString& to)
+{
+    std::error_code failure;
+    std::filesystem::rename(from.toStdU16String(), to.toStdU16String(), failure);
+    if (failure) {
+        throw Error(to, "cannot be written: " + QString::fromStdString(failure.message()));
+    }
 }
 
 void copyFile(const QString& from, const QString& to)

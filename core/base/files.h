@@ -19,6 +19,8 @@ void makeFolder(const QString& path);
 void writeFile(const QString& path, const std::function<void(QIODevice&)>& write);
 void writeFile(const QString& path, const QByteArray& content);
 
+/// Moves a file onto another in one step, without waiting for the disk.
+void replaceFile(const QString& from, const QString& to);
 void copyFile(const QString& from, const QString& to);
 
 /// `text` as a file's name that is plain and safe on any system. Different texts may give the same.

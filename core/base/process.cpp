@@ -4,6 +4,7 @@
 #include <opencv2/core/utility.hpp>
 #include <tiffio.h>
 #ifdef __GLIBC__
+#include <QByteArray>
 #include <malloc.h>
 #endif
 
@@ -13,6 +14,10 @@ void prepareProcess()
 {
     // Work is split over cores by block, so a second pool inside OpenCV would only compete.
     cv::setNumThreads(0);
+    // A training thread that waits for another must soon sleep, or on a busy machine it spins through the other's turn.
+    if (!qEnvironmentVariableIsSet("KMP_BLOCKTIME")) {
+        qputenv("KMP_BLOCKTIME", "100us");
+    }
     // OpenSlide leaves libtiff to print its remarks on every vendor's private tags.
     TIFFSetWarningHandler(nullptr);
 #ifdef __GLIBC__

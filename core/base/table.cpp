@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include <QRegularExpression>
 
 namespace histolens {
 
@@ -43,20 +44,59 @@ QByteArray csvLine(const QStringList& fields)
     return cells.join(',') + '\n';
 }
 
-Table::Table(QString path, const QStringList& required) : m_path(std::move(path))
+Table::Table(QString path, const QStringList& required, const QList<QStringList>& alternatives)
+    : m_path(std::move(path))
 {
-    const QString content = QString::fromUtf8(asUtf8(m_path, readFile(m_path, maxTableBytes))).replace("\r\n", "\n");
+    const QString content = readContent();
     for (const QChar separator : {u',', u';', u'\t'}) {
         for (qsizetype above = 0; const Row& row : parse(content, separator, mostTitleRows)) {
             ++above;
             m_header = row.fields.join('\n').toLower().split('\n');
-            if (std::ranges::all_of(required, [&](const QString& name) { return m_header.contains(name); })) {
+            if (std::ranges::all_of(required, [&](const QString& name) { return m_header.contains(name); }) &&
+                std::ranges::none_of(alternatives,
+                                     [this](const QStringList& names) { return firstColumn(names).isEmpty(); })) {
                 m_rows = parse(content, separator, content.size()).mid(above);
                 return;
             }
         }
     }
-    throw Error(m_path, "it needs a header with the columns " + required.join(", "));
+    QStringList names = required;
+    std::ranges::transform(alternatives, std::back_inserter(names),
+                           [](const QStringList& some) { return some.front(); });
+    throw Error(m_path, "it needs a header with the columns " + names.join(", "));
+}
+
+Table::Table(QString path, const std::function<bool(const QStringList&)>& isData) : m_path(std::move(path))
+{
+    const QString content = readContent();
+    QList<Row> above;
+    // The comma comes last, because beside another separator it can be a decimal one.
+    for (const QChar separator : {u';', u'\t', u','}) {
+        above = parse(content, separator, mostTitleRows);
+        if (const auto first = std::ranges::find_if(above, isData, &Row::fields); first != above.end()) {
+            above.erase(first, above.end());
+            m_rows = parse(content, separator, content.size()).mid(above.size());
+            break;
+        }
+    }
+    for (const Row& row : above) {
+        m_header = row.fields.join('\n').toLower().split('\n');
+        if (parseNumber(m_header.front().section(QRegularExpression("[;\t ]"), 0, 0)) &&
+            std::ranges::none_of(m_header.front(), [](QChar letter) { return letter.isLetter(); })) {
+            throw Error(m_path + QString(", line %1").arg(row.line), "this row is neither a title nor complete");
+        }
+    }
+}
+
+QString Table::readContent() const
+{
+    return QString::fromUtf8(asUtf8(m_path, readFile(m_path, maxTableBytes))).replace("\r\n", "\n");
+}
+
+QString Table::firstColumn(const QStringList& names) const
+{
+    const auto found = std::ranges::find_first_of(names, m_header);
+    return found == names.end() ? QString() : *found;
 }
 
 QList<Table::Row> Table::parse(QStringView content, QChar separator, qsizetype mostRows) const

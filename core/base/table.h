@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QStringList>
+#include <functional>
 
 namespace histolens {
 
@@ -14,8 +15,15 @@ QByteArray csvLine(const QStringList& fields);
 class Table {
 public:
     /// The header is the first row that has all of the `required` columns, in any letter case. Throws Error.
-    Table(QString path, const QStringList& required);
+    /// Of each list of `alternatives` it needs one name too.
+    Table(QString path, const QStringList& required, const QList<QStringList>& alternatives = {});
 
+    /// For a table that may lack a header. Its rows start at the first that `isData` accepts, if any, and the row above
+    /// that is taken for the header. Throws Error.
+    Table(QString path, const std::function<bool(const QStringList&)>& isData);
+
+    /// The first of these names that the header has, or empty.
+    QString firstColumn(const QStringList& names) const;
     qsizetype rowCount() const { return m_rows.size(); }
     /// Without the apostrophe of `csvLine`. Empty if there is no such column.
     QString text(qsizetype row, const QString& column) const;
@@ -33,6 +41,7 @@ private:
         QStringList fields;
     };
 
+    QString readContent() const;
     QList<Row> parse(QStringView content, QChar separator, qsizetype mostRows) const;
 
     QString m_path;

@@ -72,6 +72,9 @@ private:
     std::vector<cv::Mat1f> m_blocks;
 };
 
+/// A map for each of Model::mappedClasses.
+using ClassMaps = std::vector<Heatmap>;
+
 /// 255 for each cell that holds a logit.
 cv::Mat1b analysedCells(const cv::Mat1f& logits);
 cv::Mat1b unreadableCells(const cv::Mat1f& logits);

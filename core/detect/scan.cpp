@@ -1,137 +1,160 @@
 #include "core/detect/scan.h"
 
+#include "core/base/error.h"
+#include "core/detect/score_cells.h"
 #include "core/job/parallel.h"
-
+#include <deque>
 #include <mutex>
-#include <opencv2/geometry.hpp>
+#include <numeric>
+#include <opencv2/imgproc.hpp>
 
 namespace histolens {
+
 namespace {
 
-constexpr int stride = nn::InvariantLayout::stridePx;
-constexpr int window = nn::InvariantLayout::windowPx;
-
-/// The engine prepares itself for each size of image, so sizes come in steps of this many cells.
-constexpr int sizeStep = 16;
-
-/// The pixels, at the model's scale, of all the windows that are centred on these cells.
-Region readWindows(const Slide& slide, const HeatmapGrid& grid, cv::Rect cells, const std::stop_token& stop)
-{
-    constexpr double overhang = (window - stride) / 2.0 / stride;
-    const cv::Rect2d span(cells.x - overhang, cells.y - overhang, cells.width + 2 * overhang,
-                          cells.height + 2 * overhang);
-    return slide.read(grid.toSlide(span), cells.size() * stride + cv::Size(window - stride, window - stride), stop);
-}
-
-/// The part of a block that must run so that the wanted cells are scored.
-cv::Rect trimTo(const cv::Mat1b& wanted)
-{
-    const cv::Rect tight = cv::boundingRect(wanted);
-    const cv::Size size = (tight.size() + cv::Size(sizeStep - 1, sizeStep - 1)) / sizeStep * sizeStep;
-    return {{std::min(tight.x, wanted.cols - size.width), std::min(tight.y, wanted.rows - size.height)}, size};
-}
-
-cv::Mat1f scoreCells(const Slide& slide, const HeatmapGrid& grid, const Engine& engine, cv::Rect cells,
-                     const std::stop_token& stop)
-{
-    const Region region = readWindows(slide, grid, cells, stop);
-    cv::Mat1f logits = tumourLogits(engine.logits(region.pixels));
-    for (const cv::Rect& lost : region.unreadable) {
-        const auto firstWindow = [](int pixel) { return cvFloor(static_cast<double>(pixel - window) / stride) + 1; };
-        const cv::Rect touched(cv::Point(firstWindow(lost.x), firstWindow(lost.y)),
-                               cv::Point((lost.br().x - 1) / stride + 1, (lost.br().y - 1) / stride + 1));
-        logits(touched & cv::Rect({}, cells.size())) = Heatmap::unreadable;
-    }
-    return logits;
-}
-
-/// Hands out the blocks that still need work, and counts the cells done.
-class BlockQueue {
+/// Hands out the parts that still need work, and counts the cells done.
+class PartQueue {
 public:
-    struct Item {
-        int block = 0;
-        cv::Rect part;
-    };
-
-    BlockQueue(const ScanArea& area, const Heatmap& known) : m_grid(area.grid)
+    PartQueue(const HeatmapGrid& grid, const std::vector<BlockPart>& parts)
+        : m_grid(grid), m_parts(parts.begin(), parts.end())
     {
-        for (int block = 0; block < known.blockCount(); ++block) {
-            if (const cv::Rect part = trimTo(area.cellsLacking(known, block)); !part.empty()) {
-                m_items.push_back({.block = block, .part = part});
-                m_cellsInAll += part.area();
-            }
-        }
+        std::ranges::for_each(parts, [this](const BlockPart& part) { m_cellsInAll += part.wanted; });
     }
 
-    std::size_t size() const { return m_items.size(); }
-
-    Item take(std::optional<Level0Point> focus)
+    BlockPart take(std::optional<Level0Point> focus)
     {
         const std::scoped_lock lock(m_mutex);
-        const auto distance = [&](const Item& item) {
-            const cv::Rect2d cells = item.part + m_grid.blockCells(item.block).tl();
-            return focus ? cv::norm((cells.tl() + cells.br()) / 2 - m_grid.toCells(*focus)) : 0;
+        const auto distance = [&](const BlockPart& part) {
+            const cv::Rect2d cells = part.cells + m_grid.blockCells(part.block).tl();
+            return cv::norm((cells.tl() + cells.br()) / 2 - m_grid.toCells(focus.value_or(Level0Point())));
         };
-        const auto nearest = std::ranges::min_element(m_items, {}, distance);
-        const Item item = *nearest;
-        m_items.erase(nearest);
-        return item;
+        const auto next = focus ? std::ranges::min_element(m_parts, {}, distance) : m_parts.begin();
+        const BlockPart part = *next;
+        m_parts.erase(next);
+        return part;
     }
 
     /// Returns the share of the work that is now done.
-    double finish(const Item& item)
+    double finish(const BlockPart& part)
     {
         const std::scoped_lock lock(m_mutex);
-        m_cellsDone += item.part.area();
+        m_cellsDone += part.wanted;
         return m_cellsDone / m_cellsInAll;
     }
 
 private:
     HeatmapGrid m_grid;
     std::mutex m_mutex;
-    std::vector<Item> m_items;
+    std::deque<BlockPart> m_parts;
     double m_cellsInAll = 0;
     double m_cellsDone = 0;
 };
 
+class Scanner {
+public:
+    Scanner(const Slide& slide, const ScanArea& area, const Engine& engine, ClassMaps known, int threads,
+            const JobControl& job, const ScanHooks& hooks)
+        : m_scorer{.slide = slide, .grid = area.grid, .engine = engine, .stop = job.stop}, m_maps(std::move(known)),
+          m_threads(threads), m_job(job), m_hooks(hooks)
+    {
+        for (int block = 0; block < m_maps.front().blockCount(); ++block) {
+            const cv::Mat1b lacking = area.cellsLacking(m_maps.front(), block);
+            m_lacking.push_back(cv::hasNonZero(lacking) ? lacking : cv::Mat1b());
+        }
+    }
+
+    ClassMaps run()
+    {
+        const Model& model = m_scorer.engine.model();
+        const int spacing = model.windowPx / model.stridePx;
+        const bool drafts = m_hooks.onDraft && !model.scansInOnePass() && (spacing > 1 || model.orientations > 1);
+        std::vector<BlockPart> parts = partsWith(model.scansInOnePass() ? HeatmapGrid::blockSide : partSide(model));
+        if (drafts) {
+            m_draft = m_maps;
+            forEachPart("Taking a first look", partsWith(partSide(model) * spacing), true, [&](const BlockPart& part) {
+                put(m_draft, m_scorer.draft(part, m_lacking[part.block], spacing), part.block, m_hooks.onDraft);
+            });
+        }
+        const bool goesBySuspicion = drafts && model.findsTumour();
+        if (goesBySuspicion) {
+            sortBySuspicion(parts);
+        }
+        forEachPart("Scanning", parts, !goesBySuspicion, [&](const BlockPart& part) {
+            const ScoredCells scored = m_scorer.score(part, m_lacking[part.block]);
+            put(m_maps, scored, part.block, m_hooks.onBlock);
+            put(m_draft, scored, part.block, drafts ? m_hooks.onDraft : nullptr);
+        });
+        return m_maps;
+    }
+
+private:
+    std::vector<BlockPart> partsWith(int side) const
+    {
+        std::vector<BlockPart> parts;
+        for (int block = 0; block < std::ssize(m_lacking); ++block) {
+            if (!m_lacking[block].empty()) {
+                parts.append_range(partsOf(block, m_lacking[block], side));
+            }
+        }
+        return parts;
+    }
+
+    void sortBySuspicion(std::vector<BlockPart>& parts) const
+    {
+        std::ranges::stable_sort(parts, std::greater(), [&](const BlockPart& part) {
+            const cv::Mat1f logits = m_draft.front().block(part.block)(part.cells);
+            return std::accumulate(logits.begin(), logits.end(), Heatmap::unreadable,
+                                   [](float most, float one) { return one > most ? one : most; });
+        });
+    }
+
+    void forEachPart(const QString& stage, const std::vector<BlockPart>& parts, bool followsFocus,
+                     const std::function<void(const BlockPart&)>& work) const
+    {
+        PartQueue queue(m_scorer.grid, parts);
+        m_job.advance(stage, 0);
+        parallelFor(parts.size(), m_threads, [&](std::size_t) {
+            const BlockPart part =
+                queue.take(followsFocus && m_hooks.focus ? std::optional(m_hooks.focus()) : std::nullopt);
+            work(part);
+            m_job.advance(stage, queue.finish(part));
+        });
+    }
+
+    void put(ClassMaps& maps, const ScoredCells& scored, int block, const ScanHooks::OnBlock& onBlock)
+    {
+        const std::scoped_lock lock(m_mutex);
+        for (auto [map, logits] : std::views::zip(maps, scored.logits)) {
+            cv::Mat1f changed = map.read(m_scorer.grid.blockCells(block));
+            logits.copyTo(changed(scored.cells), m_lacking[block](scored.cells));
+            map.setBlock(block, changed);
+        }
+        if (onBlock) {
+            onBlock(block, maps);
+        }
+    }
+
+    CellScorer m_scorer;
+    ClassMaps m_maps;
+    ClassMaps m_draft;
+    std::vector<cv::Mat1b> m_lacking;
+    int m_threads;
+    const JobControl& m_job;
+    const ScanHooks& m_hooks;
+    std::mutex m_mutex;
+};
+
 } // namespace
 
-Engine engineForScan(const Slide& slide, const ScanArea& area, const Model& model, Precision requested,
-                     const JobControl& job)
+ClassMaps emptyMaps(const HeatmapGrid& grid, const Model& model)
 {
-    constexpr int sampleCount = 6;
-    constexpr int sampleCells = 6;
-    std::vector<cv::Point> tissue;
-    cv::findNonZero(area.tissue, tissue);
-    if (tissue.empty()) {
-        tissue.emplace_back(area.tissue.size() / 2);
-    }
-    std::vector<Pixels> samples;
-    for (int i = 0; requested == Precision::Auto && i < sampleCount; ++i) {
-        const cv::Point cell = tissue[tissue.size() * (2 * i + 1) / sampleCount / 2] * ScanArea::cellsPerMaskPixel;
-        samples.push_back(readWindows(slide, area.grid, {cell, cv::Size(sampleCells, sampleCells)}, job.stop).pixels);
-    }
-    return Engine::choose(model, requested, samples);
+    return {model.mappedClasses().size(), Heatmap(grid)};
 }
 
-Heatmap scan(const Slide& slide, const ScanArea& area, const Engine& engine, Heatmap known, int threads,
-             const JobControl& job, const ScanHooks& hooks)
+ClassMaps scan(const Slide& slide, const ScanArea& area, const Engine& engine, ClassMaps known, int threads,
+               const JobControl& job, const ScanHooks& hooks)
 {
-    BlockQueue queue(area, known);
-    job.advance("Scanning", 0);
-    parallelFor(queue.size(), threads, [&](std::size_t) {
-        const BlockQueue::Item item = queue.take(hooks.focus ? std::optional(hooks.focus()) : std::nullopt);
-        const cv::Rect place = area.grid.blockCells(item.block);
-        cv::Mat1f logits = known.read(place);
-        scoreCells(slide, area.grid, engine, item.part + place.tl(), job.stop)
-            .copyTo(logits(item.part), area.cellsLacking(known, item.block)(item.part));
-        known.setBlock(item.block, logits);
-        if (hooks.onBlock) {
-            hooks.onBlock(item.block, logits);
-        }
-        job.advance("Scanning", queue.finish(item));
-    });
-    return known;
+    return Scanner(slide, area, engine, std::move(known), threads, job, hooks).run();
 }
 
 } // namespace histolens

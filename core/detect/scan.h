@@ -1,25 +1,26 @@
 #pragma once
 
-#include "core/detect/scan_area.h"
-#include "core/engine/engine.h"
-#include "core/job/job_control.h"
-#include "core/slide/slide.h"
+#include "core/detect/windows.h"
 
 namespace histolens {
 
 struct ScanHooks {
-    /// Asked before each block; the nearest one goes next. Without it, blocks go row by row.
+    /// Gets all maps, of which one block has changed. Calls come from the scan's threads, one at a time.
+    using OnBlock = std::function<void(int block, const ClassMaps&)>;
+
+    /// Asked before each piece of work; the nearest one goes next. Without it, they go row by row.
     std::function<Level0Point()> focus;
-    /// Receives each finished block, on the thread that made it.
-    std::function<void(int block, const cv::Mat1f& logits)> onBlock;
+    OnBlock onBlock;
+    /// With this, a scan with a fine stride or eight orientations first takes a quick look, and then starts where that
+    /// is most suspicious. The maps here hold the quick look wherever there is no real score yet.
+    OnBlock onDraft;
 };
 
-/// The engine for a scan. Auto is decided on samples of this slide's tissue.
-Engine engineForScan(const Slide& slide, const ScanArea& area, const Model& model, Precision requested,
-                     const JobControl& job);
+/// Maps with no scores yet.
+ClassMaps emptyMaps(const HeatmapGrid& grid, const Model& model);
 
 /// Returns `known` with every cell of `area` that it lacks scored, or marked unreadable. Throws Cancelled.
-Heatmap scan(const Slide& slide, const ScanArea& area, const Engine& engine, Heatmap known, int threads,
-             const JobControl& job, const ScanHooks& hooks = {});
+ClassMaps scan(const Slide& slide, const ScanArea& area, const Engine& engine, ClassMaps known, int threads,
+               const JobControl& job, const ScanHooks& hooks = {});
 
 } // namespace histolens

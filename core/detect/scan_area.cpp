@@ -1,6 +1,7 @@
 #include "core/detect/scan_area.h"
 #include "core/geometry/to_qt.h"
 
+#include "core/geometry/spans.h"
 #include <opencv2/imgproc.hpp>
 
 namespace histolens {
@@ -11,7 +12,7 @@ cv::Mat1b ScanArea::cellsOf(int block) const
     cv::Mat1b cells = cv::Mat1b::zeros(place.size());
     const cv::Rect onGrid = place & cv::Rect({}, grid.size);
     cv::Mat1b inside = cells(onGrid - place.tl());
-    const cv::Mat1b mask = tissue(cv::Rect(onGrid.tl() / cellsPerMaskPixel, onGrid.size() / cellsPerMaskPixel));
+    const cv::Mat1b mask = tissue(cv::Rect(onGrid.tl() / cellsPerMaskPixel(), onGrid.size() / cellsPerMaskPixel()));
     if (cv::hasNonZero(mask)) {
         cv::resize(mask, inside, inside.size(), 0, 0, cv::INTER_NEAREST);
     }
@@ -24,6 +25,9 @@ cv::Mat1b ScanArea::cellsOf(int block) const
                                  (1 << fractionBits));
         }
         cv::fillPoly(inside, std::vector{corners}, edit.include ? 255 : 0, cv::LINE_8, fractionBits);
+    }
+    if (!regions.empty()) {
+        cells &= cellsWithin(regions, grid.toSlide(place), place.size());
     }
     return cells;
 }

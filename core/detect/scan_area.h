@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/detect/heatmap.h"
+#include "core/geometry/geometry.h"
 #include <QJsonArray>
 
 namespace histolens {
@@ -15,12 +16,13 @@ struct AreaEdit {
 
 /// The cells that a scan covers.
 struct ScanArea {
-    static constexpr int cellsPerMaskPixel = 2;
-
     HeatmapGrid grid;
-    cv::Mat1b tissue;
+    cv::Mat1b tissue;            ///< a pixel for each cell, or for each square of a few
     std::vector<AreaEdit> edits; ///< where they overlap, the later one counts
 
+    std::vector<Geometry> regions; ///< if there are any, only the cells with their centres in one count
+
+    int cellsPerMaskPixel() const { return grid.size.width / tissue.cols; }
     /// 255 for each cell of the block that is covered.
     cv::Mat1b cellsOf(int block) const;
 

@@ -1,216 +1,228 @@
 #include "core/engine/engine.h"
 
 #include "core/base/error.h"
-#include "core/base/logit.h"
-#include "core/engine/onednn_layers.h"
+#include "core/engine/class_scores.h"
+#include "core/engine/invariant_network.h"
+#include "core/engine/vit_network.h"
 #include "core/job/parallel.h"
-
-#include <mutex>
+#include "core/nn/script_network.h"
 #include <opencv2/imgproc.hpp>
 
 namespace histolens {
+
 namespace {
 
-using enum Convolution::Output;
-
-/// How far above its mean, in standard deviations, an int8 activation reaches before it is clipped.
-constexpr float int8Reach = 8;
-
-// Scores may differ from float32 by this much before the next precision is tried.
+// Results may differ from float32 by this much before the next precision is tried.
 constexpr double meanTolerance = 0.01;
 constexpr double worstTolerance = 0.1;
+constexpr double leastCosine = 0.993;
+/// Of what tells the samples apart. Features with much in common have a high cosine whatever is lost.
+constexpr double mostNoise = 0.3;
 
-/// The value of one int8 step in each channel of a sum of outputs.
-std::vector<float> int8Units(std::initializer_list<const nn::FoldedConvolution*> terms)
+/// A window is run again in float32 if more than this share of any layer's values was clipped.
+constexpr double mostClipped = 0.004;
+
+/// After a ReLU, zero is no sign of clipping.
+std::size_t countClipped(std::span<const uchar> bytes, bool isSigned, bool hasFloor)
 {
-    std::vector<float> units((*terms.begin())->bias.size());
-    for (std::size_t channel = 0; channel < units.size(); ++channel) {
-        float mean = 0;
-        float deviation = 0;
-        for (const nn::FoldedConvolution* term : terms) {
-            mean += term->outputMean[channel];
-            deviation = std::hypot(deviation, term->outputDeviation[channel]);
+    const uchar top = isSigned ? 127 : 255;
+    const uchar bottom = isSigned || hasFloor ? top + 1 : top;
+    std::size_t total = 0;
+    for (std::size_t first = 0; first < bytes.size(); first += 240) {
+        uchar count = 0; // so that the processor counts many bytes at a time
+        for (const uchar byte : bytes.subspan(first, std::min<std::size_t>(240, bytes.size() - first))) {
+            count += static_cast<uchar>(byte == top) | static_cast<uchar>(byte == bottom);
         }
-        units[channel] = std::max(std::max(mean, 0.F) + int8Reach * deviation, 1e-6F) / 255;
+        total += count;
     }
-    return units;
+    return total;
 }
 
-nn::FoldedNetwork foldModel(const Model& model)
+class ProgramNetwork : public WindowNetwork {
+public:
+    explicit ProgramNetwork(const Model& model)
+        : m_program(QByteArrayView(model.script), model.normalisation, model.windowPx), m_classes(model.classes.size())
+    {
+    }
+
+    int batch() const override { return 8; }
+
+    cv::Mat1f run(std::span<const Pixels> windows, const Watcher& /*watcher*/) override
+    {
+        setMathThreads(1);
+        cv::Mat3b colours;
+        cv::Mat all;
+        cv::vconcat(std::vector<cv::Mat>(windows.begin(), windows.end()), all);
+        cv::cvtColor(all, colours, cv::COLOR_BGRA2RGB);
+        const nn::Array logits = m_program.logits({colours.datastart, colours.dataend});
+        if (logits.shape[1] != m_classes) {
+            throw std::invalid_argument(std::format("it gives {} outputs for {} classes", logits.shape[1], m_classes));
+        }
+        return cv::Mat1f(logits.values, true).reshape(1, static_cast<int>(windows.size()));
+    }
+
+private:
+    nn::ScriptNetwork m_program;
+    qsizetype m_classes;
+};
+
+template <typename Work>
+auto naming(const Model& model, const Work& work)
 {
     try {
-        return nn::fold(model.layout, model.weights, model.normalisation);
+        return work();
     } catch (const std::invalid_argument& mismatch) {
         throw Error(model.path, messageOf(mismatch));
     }
 }
 
-std::vector<float> scoresOf(const Engine& engine, std::span<const Pixels> samples)
+NetworkMaker makerFor(const Model& model)
 {
-    std::vector<float> scores;
-    for (const Pixels& sample : samples) {
-        const cv::Mat1f logits = tumourLogits(engine.logits(sample));
-        std::ranges::transform(logits, std::back_inserter(scores), scoreOf);
+    if (model.scansInOnePass()) {
+        return invariantMaker(model);
     }
-    return scores;
+    return model.vit() != nullptr ? vitMaker(model) : resNetMaker(model);
 }
 
-bool agree(const std::vector<float>& scores, const std::vector<float>& exact)
+cv::Mat1f runSamples(WindowNetwork& network, std::span<const Pixels> samples, const Watcher& watcher, int threads,
+                     const JobControl& job)
 {
-    return cv::norm(scores, exact, cv::NORM_L1) <= meanTolerance * static_cast<double>(exact.size()) &&
-           cv::norm(scores, exact, cv::NORM_INF) <= worstTolerance;
+    const auto batches = samples | std::views::chunk(network.batch());
+    std::vector<cv::Mat> rows(batches.size());
+    parallelFor(rows.size(), threads, [&](std::size_t index) {
+        job.advance("Choosing a precision", 0);
+        rows[index] = network.run(batches[static_cast<std::ptrdiff_t>(index)], watcher);
+    });
+    cv::Mat all;
+    cv::vconcat(rows, all);
+    return all;
 }
 
 } // namespace
 
-class Engine::Network {
-public:
-    Network(const nn::FoldedNetwork& folded, Precision precision) : m_precision(precision)
-    {
-        std::vector<float> units(3, 1);
-        for (const nn::FoldedConvolution& layer : folded.stem) {
-            const auto outputUnits = int8Units({&layer});
-            m_stem.emplace_back(layer, precision, Rectified, units, outputUnits);
-            units = outputUnits;
-        }
-        for (const auto& [first, second, shortcut] : folded.blocks) {
-            const auto middleUnits = int8Units({&first});
-            const auto outputUnits = int8Units({&second, &shortcut});
-            m_blocks.push_back({.first = {first, precision, Rectified, units, middleUnits},
-                                .second = {second, precision, AddedRectified, middleUnits, outputUnits},
-                                .shortcut = {shortcut, precision, Signed, units, outputUnits}});
-            units = outputUnits;
-        }
-        m_head = std::make_unique<Convolution>(folded.head, precision, Logits, units,
-                                               std::vector<float>(folded.head.bias.size(), 1));
-    }
-
-    Precision precision() const { return m_precision; }
-
-    cv::Mat run(const Pixels& image)
-    {
-        setMathThreads(1); // callers run one image on each core
-        std::unique_lock lock(m_mutex);
-        std::vector<Step>& steps = m_plans[{image.cols, image.rows}];
-        if (steps.empty()) {
-            steps = plan(image.size());
-        }
-        RunMemory memory;
-        if (!m_spareMemory.empty()) {
-            memory = std::move(m_spareMemory.back());
-            m_spareMemory.pop_back();
-        }
-        lock.unlock();
-
-        const auto asMat = [&](const Features& features, int depth) {
-            const int type = CV_MAKETYPE(depth, static_cast<int>(features.channels));
-            return cv::Mat(features.size, type, memory[features].get_data_handle());
-        };
-        cv::cvtColor(image, asMat(input(image.size()), CV_8U), cv::COLOR_BGRA2RGB);
-        for (const Step& step : steps) {
-            step.run(memory);
-        }
-        constexpr int side = nn::InvariantLayout::featureSide;
-        cv::Mat means;
-        cv::blur(asMat(steps.back().output, CV_32F), means, {side, side}, {0, 0});
-
-        lock.lock();
-        m_spareMemory.push_back(std::move(memory));
-        return means(cv::Rect(0, 0, means.cols - side + 1, means.rows - side + 1));
-    }
-
-private:
-    struct Block {
-        Convolution first, second, shortcut;
-    };
-
-    static Features input(cv::Size size) { return {.buffer = 0, .size = size, .channels = 3, .type = DataType::u8}; }
-
-    /// Three buffers take turns, which keeps a run within the processor's cache for longer.
-    std::vector<Step> plan(cv::Size size)
-    {
-        std::vector<Step> steps;
-        const auto add = [&](Step step) { return steps.emplace_back(std::move(step)).output; };
-        const auto after = [](const Features& features, int turns = 1) { return (features.buffer + turns) % 3; };
-        Features x = input(size);
-        if (m_precision != Precision::Int8) {
-            x = add(convertStep(x, after(x), activationType(m_precision)));
-        }
-        for (Convolution& layer : m_stem) {
-            x = add(layer.prepare(x, after(x)));
-        }
-        for (auto& [first, second, shortcut] : m_blocks) {
-            x = add(halveStep(x, after(x)));
-            const Features sum = add(shortcut.prepare(add(cropStep(x, after(x), 2)), after(x, 2)));
-            x = add(second.prepare(add(first.prepare(x, after(x))), sum.buffer));
-        }
-        add(m_head->prepare(x, after(x)));
-        return steps;
-    }
-
-    Precision m_precision;
-    std::vector<Convolution> m_stem;
-    std::vector<Block> m_blocks;
-    std::unique_ptr<Convolution> m_head;
-
-    std::mutex m_mutex;
-    std::map<std::pair<int, int>, std::vector<Step>> m_plans;
-    std::vector<RunMemory> m_spareMemory;
-};
-
-Engine::Engine(const Model& model, Precision precision)
+Engine::Engine(Model model, Precision requested, std::span<const Pixels> samples, int threads, const JobControl& job)
+    : m_model(std::move(model))
 {
-    if (precision == Precision::Bf16 && !hasFastBf16()) {
+    if (requested == Precision::Bf16 && !hasFastBf16()) {
         throw Error("this processor has no bf16 instructions; use --precision auto");
     }
-    m_network = std::make_unique<Network>(foldModel(model), precision);
+    if (m_model.isProgram() && (requested == Precision::Bf16 || requested == Precision::Int8)) {
+        throw Error(m_model.path, "a TorchScript model runs only in float32");
+    }
+    naming(m_model, [&] {
+        if (m_model.isProgram()) {
+            m_network = std::make_shared<ProgramNetwork>(m_model);
+        } else {
+            choose(requested, samples, threads, job);
+        }
+    });
 }
 
-Engine::Engine(Engine&&) noexcept = default;
-Engine& Engine::operator=(Engine&&) noexcept = default;
-Engine::~Engine() = default;
-
-Engine Engine::choose(const Model& model, Precision requested, std::span<const Pixels> samples)
+int Engine::sampleCount(const Model& model, Precision requested)
 {
-    if (requested != Precision::Auto) {
-        return {model, requested};
+    if (model.isProgram() || requested == Precision::Float32 || requested == Precision::Bf16) {
+        return 0;
     }
-    Engine exact(model, Precision::Float32);
-    const std::vector<float> exactScores = scoresOf(exact, samples);
+    return model.vit() != nullptr ? 6 : std::clamp(300'000 / (model.windowPx * model.windowPx), 12, 32);
+}
+
+void Engine::choose(Precision requested, std::span<const Pixels> samples, int threads, const JobControl& job)
+{
+    const NetworkMaker make = makerFor(m_model);
+    Calibration calibration;
+    if (requested == Precision::Bf16 || (requested == Precision::Int8 && m_model.scansInOnePass())) {
+        m_network = make(m_precision = requested, calibration);
+        return;
+    }
+    m_network = make(Precision::Float32, calibration);
+    if (requested == Precision::Float32 || samples.empty()) {
+        return;
+    }
+    const cv::Mat1f exact = runSamples(*m_network, samples, calibration.watcher(), threads, job);
     for (const Precision precision : {Precision::Int8, Precision::Bf16}) {
-        if (!samples.empty() && (precision == Precision::Int8 || hasFastBf16())) {
-            if (Engine fast(model, precision); agree(scoresOf(fast, samples), exactScores)) {
-                return fast;
+        if (precision == Precision::Int8 || hasFastBf16()) {
+            std::shared_ptr<WindowNetwork> fast = make(precision, calibration);
+            if (precision == requested || agree(runSamples(*fast, samples, {}, threads, job), exact)) {
+                m_exact = precision == Precision::Int8 && m_model.hasFeatures() ? m_network : nullptr;
+                m_network = std::move(fast);
+                m_precision = precision;
+                return;
             }
         }
     }
-    return exact;
 }
 
-Precision Engine::precision() const
+bool Engine::agree(const cv::Mat1f& outputs, const cv::Mat1f& exact) const
 {
-    return m_network->precision();
+    if (m_model.classes.isEmpty()) {
+        double cosines = 0;
+        for (int row = 0; row < exact.rows; ++row) {
+            cosines += outputs.row(row).dot(exact.row(row)) / (cv::norm(outputs.row(row)) * cv::norm(exact.row(row)));
+        }
+        cv::Mat1f mean;
+        cv::reduce(exact, mean, 0, cv::REDUCE_AVG);
+        return cosines >= leastCosine * exact.rows &&
+               cv::norm(outputs, exact) <= mostNoise * cv::norm(exact, cv::repeat(mean, exact.rows, 1));
+    }
+    const auto scoresOf = [&](const cv::Mat1f& rows) { return probabilities(applyHead(m_model, rows)); };
+    cv::Mat worst;
+    cv::reduce(cv::abs(scoresOf(outputs) - scoresOf(exact)), worst, 1, cv::REDUCE_MAX);
+    return cv::mean(worst)[0] <= meanTolerance && cv::norm(worst, cv::NORM_INF) <= worstTolerance;
 }
 
-cv::Mat Engine::logits(const Pixels& image) const
+cv::Mat1f Engine::run(std::span<const Pixels> windows) const
 {
-    return m_network->run(image);
-}
-
-cv::Mat1f tumourLogits(const cv::Mat& logits)
-{
-    const int others = logits.channels() - 1;
-    cv::Mat1f odds(logits.size());
-    for (int y = 0; y < odds.rows; ++y) {
-        for (int x = 0; x < odds.cols; ++x) {
-            const auto* window = logits.ptr<float>(y, x);
-            const float peak = *std::max_element(window, window + others);
-            float sum = 0;
-            std::for_each_n(window, others, [&](float logit) { sum += std::exp(logit - peak); });
-            odds(y, x) = window[others] - peak - std::log(sum);
+    if (!m_exact) {
+        return m_network->run(windows, {});
+    }
+    // What is rare on a slide, as tumour may be, is not among the samples, and clipping it would hide it.
+    std::vector<bool> overflows(windows.size());
+    cv::Mat1f rows = m_network->run(windows, [&](std::size_t, const cv::Mat& values) {
+        const std::size_t each = values.total() / windows.size();
+        for (std::size_t index = 0; values.elemSize() == 1 && index < windows.size(); ++index) {
+            const std::size_t clipped =
+                countClipped({values.data + index * each, each}, values.depth() == CV_8S, m_model.vit() != nullptr);
+            overflows[index] =
+                overflows[index] || static_cast<double>(clipped) > mostClipped * static_cast<double>(each);
+        }
+    });
+    for (int index = 0; index < rows.rows; ++index) {
+        if (overflows[index]) {
+            m_exact->run(windows.subspan(index, 1), {}).copyTo(rows.row(index));
         }
     }
-    return odds;
+    return rows;
+}
+
+cv::Mat1f Engine::features(std::span<const Pixels> windows, const std::stop_token& stop) const
+{
+    cv::Mat1f rows;
+    while (!windows.empty()) {
+        throwIfCancelled(stop);
+        // The network prepares itself for each size of batch, so the rest goes in powers of two.
+        const std::size_t count = std::min<std::size_t>(m_network->batch(), std::bit_floor(windows.size()));
+        rows.push_back(naming(m_model, [&] { return run(windows.first(count)); }));
+        windows = windows.subspan(count);
+    }
+    if (!cv::checkRange(rows)) {
+        throw Error(m_model.path, "the model gives values that are not finite numbers");
+    }
+    return rows;
+}
+
+cv::Mat1f Engine::logits(std::span<const Pixels> windows, const std::stop_token& stop) const
+{
+    return applyHead(m_model, features(windows, stop));
+}
+
+cv::Mat Engine::onePass(const Pixels& image) const
+{
+    return dynamic_cast<InvariantNetwork&>(*m_network).onePass(image);
+}
+
+std::vector<cv::Mat1f> Engine::attention(const Pixels& window) const
+{
+    return dynamic_cast<VitNetwork&>(*m_network).attention(window);
 }
 
 } // namespace histolens

@@ -2,37 +2,48 @@
 
 #include "core/engine/precision.h"
 #include "core/image/pixels.h"
+#include "core/job/job_control.h"
 #include "core/model/model.h"
-
-#include <memory>
 #include <span>
 
 namespace histolens {
 
-/// Runs a model in one precision, through oneDNN. Any number of threads may use it at once.
+class WindowNetwork;
+
+/// Runs a model in one precision. Any number of threads may use it at once, and copies are cheap.
 class Engine {
 public:
-    /// `precision` is not Auto. Throws Error if the weights do not fit the model, or the processor lacks the precision.
-    Engine(const Model& model, Precision precision);
-    Engine(Engine&&) noexcept;
-    Engine& operator=(Engine&&) noexcept;
-    ~Engine();
+    /// Auto takes the fastest precision that agrees with float32 on the sample windows, from which int8 also learns
+    /// its ranges. Throws Error if the weights do not fit the model or the processor lacks the precision, and
+    /// Cancelled.
+    Engine(Model model, Precision requested, std::span<const Pixels> samples = {}, int threads = 0,
+           const JobControl& job = {});
 
-    /// An engine in the `requested` precision or, for Auto, in the fastest that agrees with float32 on the samples.
-    static Engine choose(const Model& model, Precision requested, std::span<const Pixels> samples);
+    /// How many samples a model needs in this precision.
+    static int sampleCount(const Model& model, Precision requested);
 
-    Precision precision() const;
+    const Model& model() const { return m_model; }
+    Precision precision() const { return m_precision; }
 
-    /// The logits of every window of `image` in one pass, with a channel per class.
+    // A row for each window of the model's size.
+    cv::Mat1f logits(std::span<const Pixels> windows, const std::stop_token& stop = {}) const;
+    cv::Mat1f features(std::span<const Pixels> windows, const std::stop_token& stop = {}) const;
+
+    /// For a model that scans in one pass: the logits of every window of `image`, with a channel for each class.
     /// Each side of the image is the window's plus a multiple of the stride.
-    cv::Mat logits(const Pixels& image) const;
+    cv::Mat onePass(const Pixels& image) const;
+    /// For a ViT in float32: each layer's attention weights, with a row for each head and query.
+    std::vector<cv::Mat1f> attention(const Pixels& window) const;
 
 private:
-    class Network;
-    std::unique_ptr<Network> m_network;
-};
+    void choose(Precision requested, std::span<const Pixels> samples, int threads, const JobControl& job);
+    cv::Mat1f run(std::span<const Pixels> windows) const;
+    bool agree(const cv::Mat1f& outputs, const cv::Mat1f& exact) const;
 
-/// For each window, the logarithm of the odds of the last class against all others.
-cv::Mat1f tumourLogits(const cv::Mat& logits);
+    Model m_model;
+    Precision m_precision = Precision::Float32;
+    std::shared_ptr<WindowNetwork> m_network;
+    std::shared_ptr<WindowNetwork> m_exact; ///< for the windows that overflow int8 ranges that came from samples
+};
 
 } // namespace histolens

@@ -13,6 +13,35 @@ using Tag = dnnl::memory::format_tag;
 /// A signed byte must span both sides of what an unsigned one spans.
 constexpr float signedUnit = 2;
 
+template <typename Primitive>
+Step unaryStep(const typename Primitive::primitive_desc& description, const Features& input, const Features& output)
+{
+    return {.output = output, .run = [=, primitive = Primitive(description)](RunMemory& memory) {
+                memory.execute(primitive, description, {{DNNL_ARG_SRC, memory[input]}, {DNNL_ARG_DST, memory[output]}});
+            }};
+}
+
+Step poolStep(const Features& input, int outputBuffer, dnnl::algorithm kind, int side, int padding)
+{
+    Features output = input;
+    output.buffer = outputBuffer;
+    output.size = (input.size + cv::Size(2 * padding - side, 2 * padding - side)) / 2 + cv::Size(1, 1);
+    return unaryStep<dnnl::pooling_forward>({cpuEngine(),
+                                             dnnl::prop_kind::forward_inference,
+                                             kind,
+                                             input.describe(),
+                                             output.describe(),
+                                             {2, 2},
+                                             {side, side},
+                                             {0, 0},
+                                             {padding, padding},
+                                             {padding, padding},
+                                             withOwnScratch()},
+                                            input, output);
+}
+
+} // namespace
+
 dnnl::memory toMemory(const std::vector<float>& values, const dnnl::memory::dims& shape, Tag layout)
 {
     dnnl::memory memory({shape, DataType::f32, layout}, cpuEngine());
@@ -23,37 +52,8 @@ dnnl::memory toMemory(const std::vector<float>& values, const dnnl::memory::dims
 dnnl::primitive_attr withOwnScratch()
 {
     dnnl::primitive_attr attributes;
-    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user); // so that threads can share a primitive
+    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
     return attributes;
-}
-
-template <typename Primitive>
-Step unaryStep(const typename Primitive::primitive_desc& description, const Features& input, const Features& output)
-{
-    return {.output = output, .run = [=, primitive = Primitive(description)](RunMemory& memory) {
-                memory.execute(primitive, description, {{DNNL_ARG_SRC, memory[input]}, {DNNL_ARG_DST, memory[output]}});
-            }};
-}
-
-/// Rounds one filter to whole numbers and returns their unit.
-float quantise(std::span<float> filter)
-{
-    // Without wide sums, two products of 255 and a weight must fit in 16 bits.
-    const float largest = hasWideInt8Sums() ? 127 : 64;
-    const float peak = std::abs(std::ranges::max(filter, {}, [](float weight) { return std::abs(weight); }));
-    const float unit = std::max(peak, 1e-20F) / largest;
-    for (float& weight : filter) {
-        weight = std::round(weight / unit);
-    }
-    return unit;
-}
-
-} // namespace
-
-const dnnl::engine& cpuEngine()
-{
-    static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
-    return engine;
 }
 
 DataType activationType(Precision precision)
@@ -64,49 +64,23 @@ DataType activationType(Precision precision)
     return precision == Precision::Bf16 ? DataType::bf16 : DataType::f32;
 }
 
-dnnl::memory::desc Features::describe() const
-{
-    return {{1, channels, size.height, size.width}, type, Tag::nhwc};
-}
-
-dnnl::memory RunMemory::operator[](const Features& features)
-{
-    return view(features.buffer, features.describe());
-}
-
-dnnl::memory RunMemory::view(int buffer, const dnnl::memory::desc& description)
-{
-    dnnl::memory& owner = m_buffers[buffer];
-    if (!owner || owner.get_desc().get_size() < description.get_size()) {
-        owner = dnnl::memory(description, cpuEngine());
-    }
-    return {description, cpuEngine(), owner.get_data_handle()};
-}
-
-void RunMemory::execute(const dnnl::primitive& primitive, const dnnl::primitive_desc_base& description,
-                        std::unordered_map<int, dnnl::memory> arguments)
-{
-    constexpr int scratch = -1;
-    arguments[DNNL_ARG_SCRATCHPAD] = view(scratch, description.scratchpad_desc());
-    primitive.execute(m_stream, arguments);
-    m_stream.wait();
-}
-
 Step convertStep(const Features& input, int outputBuffer, DataType type)
 {
-    const Features output{.buffer = outputBuffer, .size = input.size, .channels = input.channels, .type = type};
+    Features output = input;
+    output.buffer = outputBuffer;
+    output.type = type;
     return unaryStep<dnnl::reorder>({cpuEngine(), input.describe(), cpuEngine(), output.describe(), withOwnScratch()},
                                     input, output);
 }
 
 Step halveStep(const Features& input, int outputBuffer)
 {
-    const Features output{
-        .buffer = outputBuffer, .size = input.size / 2, .channels = input.channels, .type = input.type};
-    const dnnl::pooling_forward::primitive_desc description(
-        cpuEngine(), dnnl::prop_kind::forward_inference, dnnl::algorithm::pooling_avg_exclude_padding, input.describe(),
-        output.describe(), {2, 2}, {2, 2}, {0, 0}, {0, 0}, {0, 0}, withOwnScratch());
-    return unaryStep<dnnl::pooling_forward>(description, input, output);
+    return poolStep(input, outputBuffer, dnnl::algorithm::pooling_avg_exclude_padding, 2, 0);
+}
+
+Step maxPoolStep(const Features& input, int outputBuffer)
+{
+    return poolStep(input, outputBuffer, dnnl::algorithm::pooling_max, 3, 1);
 }
 
 Step cropStep(const Features& input, int outputBuffer, int margin)
@@ -126,33 +100,60 @@ Step cropStep(const Features& input, int outputBuffer, int margin)
             }};
 }
 
-Convolution::Convolution(const nn::FoldedConvolution& folded, Precision precision, Output output,
-                         const std::vector<float>& inputUnits, const std::vector<float>& outputUnits)
-    : m_precision(precision), m_output(output), m_stride(folded.stride)
+Convolution::Convolution(const nn::FoldedConvolution& folded, Precision precision, Output output, const Encoding& input,
+                         const std::vector<float>& outputUnits)
+    : m_precision(precision), m_output(output), m_stride(folded.stride), m_padding(folded.padding)
+{
+    if (precision == Precision::Int8) {
+        quantise(folded, input, outputUnits);
+        return;
+    }
+    m_filters = toMemory(folded.filters.values, folded.filters.shape, Tag::oihw);
+    m_filterUnits = m_bias = toMemory(folded.bias, {std::ssize(folded.bias)}, Tag::a);
+}
+
+void Convolution::quantise(const nn::FoldedConvolution& folded, const Encoding& input,
+                           const std::vector<float>& outputUnits)
 {
     const auto& shape = folded.filters.shape;
-    const std::size_t taps = shape[2] * shape[3];
-    const std::size_t filterSize = shape[1] * taps;
-    std::vector<float> filters = folded.filters.values;
-    std::vector<float> bias = folded.bias;
-    std::vector<float> filterUnits(bias.size());
-    for (std::size_t out = 0; precision == Precision::Int8 && out < bias.size(); ++out) {
-        const float outputUnit = outputUnits[out] * (output == Output::Signed ? signedUnit : 1);
-        const auto filter = std::span(filters).subspan(out * filterSize, filterSize);
-        for (std::size_t i = 0; i < filterSize; ++i) {
-            filter[i] *= inputUnits[i / taps] / outputUnit;
-        }
-        filterUnits[out] = quantise(filter);
-        bias[out] /= outputUnit;
+    const auto forEachWeight = [&](const std::vector<float>& perChannel) {
+        const int taps = static_cast<int>(shape[2] * shape[3]);
+        return cv::Mat1f(
+            perChannel.empty()
+                ? cv::Mat1f::zeros(1, static_cast<int>(shape[1]) * taps)
+                : cv::repeat(cv::Mat1f(perChannel).reshape(1, static_cast<int>(shape[1])), 1, taps).reshape(1, 1));
+    };
+    const cv::Mat1f units = forEachWeight(input.units);
+    const cv::Mat1f means = forEachWeight(input.means);
+    const cv::Mat1f storedMeans = (means - forEachWeight(input.zeros)) / units;
+    // Without wide sums, two products of 255 and a weight must fit in 16 bits.
+    const double largest = hasWideInt8Sums() ? 127 : 64;
+
+    m_filters = dnnl::memory({shape, DataType::s8, Tag::oihw}, cpuEngine());
+    const cv::Mat bytes(static_cast<int>(shape[0]), units.cols, CV_8S, m_filters.get_data_handle());
+    const cv::Mat real = cv::Mat(folded.filters.values).reshape(1, bytes.rows);
+    std::vector<float> bias(bytes.rows);
+    std::vector<float> filterUnits(bytes.rows);
+    cv::Mat filter;
+    for (int out = 0; out < bytes.rows; ++out) {
+        cv::multiply(real.row(out), units, filter);
+        const double unit = std::max(cv::norm(filter, cv::NORM_INF), 1e-20) / largest;
+        filter.convertTo(bytes.row(out), CV_8S, 1 / unit);
+        bytes.row(out).convertTo(filter, CV_32F, unit);
+        const double outputUnit =
+            outputUnits.empty() ? 1 : outputUnits[out] * (m_output == Output::Signed ? signedUnit : 1);
+        // For the mean input, the rounded filter then gives just what the real one does.
+        bias[out] =
+            static_cast<float>((folded.bias[out] + real.row(out).dot(means) - filter.dot(storedMeans)) / outputUnit);
+        filterUnits[out] = static_cast<float>(unit / outputUnit);
     }
-    m_filters = toMemory(filters, shape, Tag::oihw);
     m_bias = toMemory(bias, {shape[0]}, Tag::a);
     m_filterUnits = toMemory(filterUnits, {shape[0]}, Tag::a);
 }
 
 DataType Convolution::outputType() const
 {
-    if (m_output == Output::Logits) {
+    if (m_output >= Output::Real) {
         return DataType::f32;
     }
     return m_output == Output::Signed && m_precision == Precision::Int8 ? DataType::s8 : activationType(m_precision);
@@ -160,13 +161,20 @@ DataType Convolution::outputType() const
 
 dnnl::primitive_attr Convolution::attributes() const
 {
+    using enum Output;
     const bool isInt8 = m_precision == Precision::Int8;
     dnnl::post_ops fused;
-    if (m_output == Output::AddedRectified) {
-        fused.append_sum(isInt8 ? signedUnit : 1, 0, isInt8 ? DataType::s8 : DataType::undef);
+    if (m_output == AddedToSigned && isInt8) {
+        fused.append_sum(signedUnit, 0, DataType::s8);
+    } else if (m_output == AddedToSigned || m_output == AddedToRectified || m_output == AddedToReal) {
+        fused.append_sum();
     }
-    if (m_output == Output::Rectified || m_output == Output::AddedRectified) {
+    if (m_output == Rectified || m_output == AddedToSigned || m_output == AddedToRectified) {
         fused.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
+    } else if (m_output == Gelu) {
+        fused.append_eltwise(dnnl::algorithm::eltwise_gelu_erf, 0, 0);
+    } else if (m_output == Silu) {
+        fused.append_eltwise(dnnl::algorithm::eltwise_swish, 1, 0);
     }
     dnnl::primitive_attr attributes = withOwnScratch();
     attributes.set_post_ops(fused);
@@ -194,14 +202,16 @@ Step Convolution::prepare(const Features& input, int outputBuffer)
     const dnnl::memory::dims shape = m_filters.get_desc().get_dims();
     const cv::Size kernel(static_cast<int>(shape[3]), static_cast<int>(shape[2]));
     const Features output{.buffer = outputBuffer,
-                          .size = (input.size - kernel) / m_stride + cv::Size(1, 1),
+                          .size =
+                              (input.size + cv::Size(m_padding, m_padding) * 2 - kernel) / m_stride + cv::Size(1, 1),
                           .channels = shape[0],
-                          .type = outputType()};
+                          .type = outputType(),
+                          .count = input.count};
     const DataType filterType = m_precision == Precision::Int8 ? DataType::s8 : input.type;
     const dnnl::convolution_forward::primitive_desc description(
         cpuEngine(), dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct, input.describe(),
-        {shape, filterType, Tag::any}, m_bias.get_desc(), output.describe(), {m_stride, m_stride}, {0, 0}, {0, 0},
-        attributes());
+        {shape, filterType, Tag::any}, m_bias.get_desc(), output.describe(), {m_stride, m_stride},
+        {m_padding, m_padding}, {m_padding, m_padding}, attributes());
     return {.output = output,
             .run = [description, input, output, primitive = dnnl::convolution_forward(description),
                     filters = filtersLaidOutAs(description.weights_desc()), bias = m_bias,

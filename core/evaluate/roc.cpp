@@ -1,30 +1,48 @@
 #include "core/evaluate/roc.h"
 
 #include "core/base/error.h"
-
 #include <algorithm>
+#include <ranges>
 
 namespace histolens {
 
+Curve rocCurve(std::vector<ScoredCase> cases)
+{
+    std::ranges::sort(cases, std::greater(), &ScoredCase::score);
+    Curve points{{.threshold = INFINITY}};
+    CurvePoint counts;
+    for (const auto& tied :
+         cases | std::views::chunk_by([](const auto& a, const auto& b) { return a.score == b.score; })) {
+        std::ranges::for_each(tied, [&](const ScoredCase& one) { ++(one.positive ? counts.y : counts.x); });
+        counts.threshold = tied.front().score;
+        points.push_back(counts);
+    }
+    if (counts.x == 0 || counts.y == 0) {
+        return {};
+    }
+    for (CurvePoint& point : points) {
+        point.x /= counts.x;
+        point.y /= counts.y;
+    }
+    return points;
+}
+
+double areaUnder(const Curve& curve)
+{
+    double area = 0;
+    for (const auto& [before, after] : curve | std::views::pairwise) {
+        area += (after.x - before.x) * (before.y + after.y) / 2;
+    }
+    return area;
+}
+
 double rocAuc(std::vector<ScoredCase> cases)
 {
-    std::ranges::sort(cases, {}, &ScoredCase::score);
-    double positives = 0;
-    double negatives = 0;
-    double wins = 0;
-    for (auto tie = cases.begin(); tie != cases.end();) {
-        const auto end = std::find_if(tie + 1, cases.end(), [&](const auto& next) { return next.score != tie->score; });
-        const auto tiedPositives = static_cast<double>(std::count_if(tie, end, [](auto one) { return one.positive; }));
-        const double tiedNegatives = static_cast<double>(end - tie) - tiedPositives;
-        wins += tiedPositives * (negatives + tiedNegatives / 2);
-        positives += tiedPositives;
-        negatives += tiedNegatives;
-        tie = end;
-    }
-    if (positives == 0 || negatives == 0) {
+    const Curve curve = rocCurve(std::move(cases));
+    if (curve.empty()) {
         throw Error("an AUC needs both tumour and other cases");
     }
-    return wins / (positives * negatives);
+    return areaUnder(curve);
 }
 
 } // namespace histolens

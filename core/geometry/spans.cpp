@@ -43,4 +43,18 @@ void forEachSpan(const Trace& rings, const QRect& clip, const std::function<void
     }
 }
 
+cv::Mat1b cellsWithin(std::span<const Geometry> areas, const Level0Rect& box, cv::Size size)
+{
+    cv::Mat1b mask = cv::Mat1b::zeros(size);
+    const QTransform toMask = QTransform::fromTranslate(-box.x, -box.y) *
+                              QTransform::fromScale(size.width / box.width, size.height / box.height);
+    for (const Geometry& area : areas) {
+        if (area.isArea() && area.box().meets(box)) {
+            forEachSpan(area.trace(box, 0, toMask), {0, 0, size.width, size.height},
+                        [&](int y, int first, int end) { std::fill(mask[y] + first, mask[y] + end, 255); });
+        }
+    }
+    return mask;
+}
+
 } // namespace histolens

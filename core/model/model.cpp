@@ -1,128 +1,99 @@
 #include "core/model/model.h"
 
 #include "core/base/error.h"
-#include "core/base/files.h"
-#include "core/model/safetensors.h"
-
+#include "core/base/text.h"
 #include <QCryptographicHash>
-#include <QJsonArray>
-#include <QJsonValue>
-#include <algorithm>
+#include <QDataStream>
+#include <QIODevice>
+#include <QRegularExpression>
+#include <numeric>
 
 namespace histolens {
-namespace {
 
-constexpr int formatVersion = 1;
-constexpr qint64 maxFileBytes = qint64{512} << 20;
-constexpr int maxSets = 128;
-constexpr int maxClasses = 64;
-
-/// Metadata values must be strings, so numbers and lists are stored as their JSON text.
-QString toText(const QJsonValue& value)
+std::vector<int> Model::mappedClasses() const
 {
-    return QString::fromUtf8(value.toJson(QJsonValue::JsonFormat::Compact));
-}
-
-template <typename Range>
-QString listToText(const Range& values)
-{
-    QJsonArray array;
-    for (const auto value : values) {
-        array.append(static_cast<double>(value));
-    }
-    return toText(array);
-}
-
-class Metadata {
-public:
-    explicit Metadata(QJsonObject fields) : m_fields(std::move(fields)) {}
-
-    QString text(const QString& key) const { return m_fields[key].toString(); }
-    QJsonValue json(const QString& key) const { return QJsonValue::fromJson(text(key).toUtf8()); }
-    double number(const QString& key, double low, double high) const { return inRange(key, json(key), low, high); }
-
-    std::vector<float> triple(const QString& key, double low, double high) const
-    {
-        const QJsonArray values = json(key).toArray();
-        const auto at = [&](int i) { return static_cast<float>(inRange(key, values.at(i), low, high)); };
-        return {at(0), at(1), at(2)};
-    }
-
-private:
-    static double inRange(const QString& key, const QJsonValue& value, double low, double high)
-    {
-        if (!value.isDouble() || value.toDouble() < low || value.toDouble() > high) {
-            throw Error(QString("its \"%1\" is missing or outside %2 to %3").arg(key).arg(low).arg(high));
+    std::vector<int> mapped{std::max(positive, 0)};
+    for (int index = 0; index < classes.size() && (classes.size() > 2 || !findsTumour()); ++index) {
+        if (index != mapped.front()) {
+            mapped.push_back(index);
         }
-        return value.toDouble();
     }
-
-    QJsonObject m_fields;
-};
-
-Model parseModel(const QByteArray& file)
-{
-    Safetensors content = parseSafetensors(file);
-    const Metadata metadata(content.metadata);
-    if (metadata.text("format") != "histolens-model") {
-        throw Error("this is not a Histolens model");
-    }
-    if (metadata.json("format_version").toInt() != formatVersion || metadata.text("architecture") != "invariant") {
-        throw Error("this model needs a newer version of Histolens");
-    }
-    Model model{.name = metadata.text("name"),
-                .scope = metadata.text("scope"),
-                .normalisation = {.mean = metadata.triple("mean", 0, 1), .deviation = metadata.triple("std", 1e-3, 1)},
-                .mpp = metadata.number("mpp", 0.01, 100),
-                .labelledPx = static_cast<int>(metadata.number("labelled_px", 1, nn::InvariantLayout::windowPx)),
-                .classes = metadata.json("classes").toVariant().toStringList(),
-                .operatingPoint = {.smoothingUm = metadata.number("smoothing_um", 0, OperatingPoint::maxSmoothingUm),
-                                   .threshold = metadata.number("threshold", 0.01, 0.99)},
-                .provenance = metadata.json("provenance").toObject(),
-                .weights = std::move(content.tensors)};
-    if (model.classes.size() < 2 || model.classes.size() > maxClasses) {
-        throw Error(QString("it must name 2 to %1 classes").arg(maxClasses));
-    }
-    model.layout.classes = model.classes.size();
-    std::ranges::transform(metadata.triple("sets", 1, maxSets), model.layout.sets.begin(),
-                           [](float sets) { return static_cast<std::int64_t>(sets); });
-    return model;
+    return mapped;
 }
 
-} // namespace
-
-Model loadModel(const QString& path)
+QString Model::identity() const
 {
-    const QString source = path.isEmpty() ? ":/models/lymph-node.safetensors" : path;
-    const QByteArray file = readFile(source, maxFileBytes);
-    try {
-        Model model = parseModel(file);
-        model.path = source;
-        model.sha256 = QCryptographicHash::hash(file, QCryptographicHash::Sha256).toHex();
-        return model;
-    } catch (const Error& error) {
-        throw Error(source, messageOf(error));
+    if (scansInOnePass() && mappedClasses() == std::vector{1}) {
+        return sha256;
     }
+    QByteArray settings;
+    QDataStream stream(&settings, QIODevice::WriteOnly);
+    stream << sha256 << mpp << windowPx << stridePx << orientations << positive << static_cast<int>(pool)
+           << classes.isEmpty() << qint64{vit() != nullptr ? vit()->settings.heads : 0};
+    for (int channel = 0; channel < 3; ++channel) {
+        stream << normalisation.mean[channel] << normalisation.deviation[channel];
+    }
+    return QCryptographicHash::hash(settings, QCryptographicHash::Sha256).toHex();
 }
 
-void saveModel(const QString& path, const Model& model)
+Model Model::encoder(nn::Pool pooling) const
 {
-    const QJsonObject metadata{{"format", "histolens-model"},
-                               {"format_version", toText(formatVersion)},
-                               {"name", model.name},
-                               {"scope", model.scope},
-                               {"architecture", "invariant"},
-                               {"sets", listToText(model.layout.sets)},
-                               {"mpp", toText(model.mpp)},
-                               {"window_px", toText(nn::InvariantLayout::windowPx)},
-                               {"labelled_px", toText(model.labelledPx)},
-                               {"mean", listToText(model.normalisation.mean)},
-                               {"std", listToText(model.normalisation.deviation)},
-                               {"classes", toText(QJsonArray::fromStringList(model.classes))},
-                               {"smoothing_um", toText(model.operatingPoint.smoothingUm)},
-                               {"threshold", toText(model.operatingPoint.threshold)},
-                               {"provenance", toText(model.provenance)}};
-    writeFile(path, serialiseSafetensors({.metadata = metadata, .tensors = model.weights}));
+    if (!hasFeatures()) {
+        throw Error(isBundled() ? name : path, "this model gives only scores; features need a ResNet or a ViT");
+    }
+    if (vit() == nullptr && pooling != nn::Pool::Mean) {
+        throw Error(path, "a ResNet has no class token, so its features are pooled by their mean");
+    }
+    Model headless = *this;
+    headless.pool = pooling;
+    headless.classes.clear();
+    headless.positive = -1;
+    return headless;
+}
+
+QString Model::architecture() const
+{
+    if (const auto* resNet = std::get_if<nn::ResNetLayout>(&layout)) {
+        return QString("ResNet-%1")
+            .arg(2 + (resNet->hasBottlenecks ? 3 : 2) * std::reduce(resNet->depths.begin(), resNet->depths.end()));
+    }
+    if (vit() != nullptr) {
+        static const QMap<QString, QString> sizes{{"192×12", "Ti"}, {"384×12", "S"},  {"768×12", "B"},
+                                                  {"1024×24", "L"}, {"1280×32", "H"}, {"1536×40", "g"}};
+        const QString size = QString("%1×%2").arg(vit()->width).arg(vit()->depth);
+        return QString("ViT-%1/%2").arg(sizes.value(size, size)).arg(vit()->patchPx);
+    }
+    return isProgram() ? "TorchScript" : "Invariant network";
+}
+
+int findPositive(const QStringList& classes, const QString& positive)
+{
+    if (classes.count(positive) == 1) {
+        return static_cast<int>(classes.indexOf(positive));
+    }
+    const QStringList names = positive.isEmpty() ? QStringList{"1", "tumor", "tumour"} : QStringList{positive};
+    const auto matches = [&](const QString& name) { return names.contains(name, Qt::CaseInsensitive); };
+    return std::ranges::count_if(classes, matches) == 1
+               ? static_cast<int>(std::ranges::find_if(classes, matches) - classes.begin())
+               : -1;
+}
+
+std::vector<float> parseChannels(const QStringList& texts)
+{
+    // A comma separates numbers, unless they have no points and it could be theirs.
+    const QString text = texts.join(' ');
+    const bool hasDecimalCommas =
+        !text.contains('.') && text.trimmed().contains(QRegularExpression(R"(^\d,\d+(;?\s*\d,\d+;?\s*\d,\d+)?$)"));
+    std::vector<float> values;
+    for (const QString& part :
+         text.split(QRegularExpression(hasDecimalCommas ? R"([\s;])" : R"([\s;,()\[\]])"), Qt::SkipEmptyParts)) {
+        values.push_back(static_cast<float>(parseNumber(part).value_or(-1)));
+    }
+    if ((values.size() != 1 && values.size() != 3) || std::ranges::min(values) < 0) {
+        throw Error("“" + text + "” is not one number, or three for red, green and blue");
+    }
+    values.resize(3, values.front());
+    return values;
 }
 
 } // namespace histolens

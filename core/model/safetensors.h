@@ -1,8 +1,6 @@
 #pragma once
 
 #include "core/nn/weights.h"
-
-#include <QByteArray>
 #include <QJsonObject>
 
 namespace histolens {
@@ -10,11 +8,14 @@ namespace histolens {
 struct Safetensors {
     QJsonObject metadata; ///< every value is a string
     nn::Weights tensors;
+    QByteArray script; ///< the bytes of the tensor named "torchscript"
 };
 
-/// Reads float32 tensors. Throws Error with the cause.
-Safetensors parseSafetensors(const QByteArray& file);
-
-QByteArray serialiseSafetensors(const Safetensors& content);
+// These throw Error, naming the file.
+bool isSafetensors(const QString& path);
+Safetensors readSafetensors(const QString& path);
+QJsonObject readSafetensorsMetadata(const QString& path);
+void writeSafetensors(const QString& path, const QJsonObject& metadata, const nn::Weights& tensors,
+                      const QByteArray& script = {});
 
 } // namespace histolens

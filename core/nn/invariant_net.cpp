@@ -2,7 +2,6 @@
 
 #include "core/nn/module_weights.h"
 
-#include <ATen/CPUGeneratorImpl.h>
 #include <cmath>
 #include <torch/utils.h>
 
@@ -58,17 +57,6 @@ torch::Tensor sharedInSets(const torch::Tensor& statistic)
     return perChannel(statistic.view({-1, orientations}).mean(1));
 }
 
-/// Makes a convolution that expects normalised pixels take 0..255 instead, which is exact without padding.
-void foldNormalisation(FoldedConvolution& convolution, const Normalisation& normalisation)
-{
-    const auto& shape = convolution.filters.shape;
-    auto filters = torch::from_blob(convolution.filters.values.data(), shape);
-    auto bias = torch::from_blob(convolution.bias.data(), {shape[0]});
-    filters.div_(torch::tensor(normalisation.deviation).view({1, 3, 1, 1}));
-    bias.sub_((filters * torch::tensor(normalisation.mean).view({1, 3, 1, 1})).sum({1, 2, 3}));
-    filters.div_(255);
-}
-
 } // namespace
 
 torch::Tensor orient(const torch::Tensor& x, int orientation)
@@ -76,24 +64,28 @@ torch::Tensor orient(const torch::Tensor& x, int orientation)
     return (orientation > 3 ? x.flip(-1) : x).rot90(orientation % 4, {-2, -1});
 }
 
-GroupConvolution::GroupConvolution(std::int64_t setsIn, std::int64_t setsOut, std::int64_t size, int stride,
-                                   at::Generator& random)
+GroupConvolution::GroupConvolution(std::int64_t setsIn, std::int64_t setsOut, std::int64_t size, int stride)
     : m_stride(stride)
 {
-    const auto weight = setsIn == fromRgb ? torch::randn({setsOut, 3, size, size}, random)
-                                          : torch::randn({setsOut, setsIn, orientations, size, size}, random);
-    m_weight = register_parameter("weight", weight * std::sqrt(2.0 / static_cast<double>(weight[0].numel())));
-    m_scale = register_parameter("scale", torch::ones(setsOut));
-    m_shift = register_parameter("shift", torch::zeros(setsOut));
-    m_mean = register_buffer("mean", torch::zeros(setsOut * orientations));
-    m_variance = register_buffer("variance", torch::ones(setsOut * orientations));
-    m_filterIndices = filterIndices(weight);
+    const auto shape = setsIn == fromRgb ? std::vector<std::int64_t>{setsOut, 3, size, size}
+                                         : std::vector<std::int64_t>{setsOut, setsIn, orientations, size, size};
+    const std::int64_t inputs = (setsIn == fromRgb ? 3 : setsIn * orientations) * size * size;
+    m_weight = addParameter("weight", shape, normal(std::sqrt(2.0 / static_cast<double>(inputs))));
+    m_scale = addParameter("scale", {setsOut}, constant(1));
+    m_shift = addParameter("shift", {setsOut}, constant(0));
+    m_mean = addBuffer("mean", {setsOut * orientations}, constant(0));
+    m_variance = addBuffer("variance", {setsOut * orientations}, constant(1));
 }
 
 torch::Tensor GroupConvolution::filters() const
 {
-    const auto indices = m_filterIndices.to(m_weight.device());
-    return m_weight.flatten().index_select(0, indices.flatten()).view(indices.sizes()).permute({0, 3, 1, 2});
+    if (!m_filterIndices.defined()) {
+        m_filterIndices = filterIndices(m_weight).to(m_weight.device());
+    }
+    return m_weight.flatten()
+        .index_select(0, m_filterIndices.flatten())
+        .view(m_filterIndices.sizes())
+        .permute({0, 3, 1, 2});
 }
 
 torch::Tensor GroupConvolution::forward(const torch::Tensor& x)
@@ -115,10 +107,10 @@ FoldedConvolution GroupConvolution::folded() const
             .outputDeviation = toArray(perChannel(m_scale).abs()).values};
 }
 
-ResidualBlock::ResidualBlock(std::int64_t setsIn, std::int64_t setsOut, at::Generator& random)
-    : m_first(register_module("first", std::make_shared<GroupConvolution>(setsIn, setsOut, 3, 1, random))),
-      m_second(register_module("second", std::make_shared<GroupConvolution>(setsOut, setsOut, 3, 1, random))),
-      m_shortcut(register_module("shortcut", std::make_shared<GroupConvolution>(setsIn, setsOut, 1, 1, random)))
+ResidualBlock::ResidualBlock(std::int64_t setsIn, std::int64_t setsOut)
+    : m_first(add<GroupConvolution>("first", setsIn, setsOut, 3, 1)),
+      m_second(add<GroupConvolution>("second", setsOut, setsOut, 3, 1)),
+      m_shortcut(add<GroupConvolution>("shortcut", setsIn, setsOut, 1, 1))
 {
 }
 
@@ -134,47 +126,39 @@ FoldedBlock ResidualBlock::folded() const
     return {.first = m_first->folded(), .second = m_second->folded(), .shortcut = m_shortcut->folded()};
 }
 
-InvariantNet::InvariantNet(const InvariantLayout& layout, Normalisation normalisation, at::Generator random)
-    : m_normalisation(std::move(normalisation))
+InvariantNet::InvariantNet(const InvariantLayout& layout, Normalisation normalisation)
+    : Network(std::move(normalisation))
 {
     const auto [stem, middle, last] = layout.sets;
-    m_stem1 =
-        register_module("stem1", std::make_shared<GroupConvolution>(GroupConvolution::fromRgb, stem, 6, 2, random));
-    m_stem2 = register_module("stem2", std::make_shared<GroupConvolution>(stem, stem, 3, 1, random));
-    m_block1 = register_module("block1", std::make_shared<ResidualBlock>(stem, middle, random));
-    m_block2 = register_module("block2", std::make_shared<ResidualBlock>(middle, last, random));
-    m_headWeight = register_parameter("head_weight", torch::randn({layout.classes, last, 1, 1}, random) * 0.1);
-    m_headBias = register_parameter("head_bias", torch::zeros(layout.classes));
+    m_stem1 = add<GroupConvolution>("stem1", GroupConvolution::fromRgb, stem, 6, 2);
+    m_stem2 = add<GroupConvolution>("stem2", stem, stem, 3, 1);
+    m_block1 = add<ResidualBlock>("block1", stem, middle);
+    m_block2 = add<ResidualBlock>("block2", middle, last);
+    m_headWeight = addParameter("head_weight", {layout.classes, last, 1, 1}, normal(0.1));
+    m_headBias = addParameter("head_bias", {layout.classes}, constant(0));
 }
 
-torch::Tensor InvariantNet::forward(const torch::Tensor& images)
+torch::Tensor InvariantNet::features(const torch::Tensor& images)
 {
-    const auto channels = [&](const std::vector<float>& values) {
-        return torch::tensor(values).view({1, 3, 1, 1}).to(images.options());
-    };
-    auto x = (images - channels(m_normalisation.mean)) / channels(m_normalisation.deviation);
-    x = m_stem1->forward(x.contiguous(torch::MemoryFormat::ChannelsLast)).relu_();
-    x = m_block2->forward(m_block1->forward(m_stem2->forward(x).relu_()));
-    x = torch::avg_pool2d(x.to(torch::kFloat), InvariantLayout::featureSide, 1); // [batch, sets * 8, rows, columns]
-    return torch::conv2d(x.unflatten(1, {-1, orientations}).mean(2), m_headWeight, m_headBias);
+    auto x = m_stem1->forward(normalised(images).contiguous(torch::MemoryFormat::ChannelsLast)).relu_();
+    x = m_block2->forward(m_block1->forward(m_stem2->forward(x).relu_())); // [batch, sets * 8, 5, 5]
+    return x.to(torch::kFloat).mean({2, 3}).unflatten(1, {-1, orientations}).mean(2);
 }
 
-FoldedNetwork InvariantNet::folded() const
+torch::Tensor InvariantNet::logitsOf(const torch::Tensor& features)
 {
-    FoldedNetwork network{.stem = {m_stem1->folded(), m_stem2->folded()},
-                          .blocks = {m_block1->folded(), m_block2->folded()},
-                          .head = {.filters = toArray(m_headWeight.repeat_interleave(orientations, 1) / orientations),
-                                   .bias = toArray(m_headBias).values}};
-    foldNormalisation(network.stem.front(), m_normalisation);
+    return torch::linear(features, m_headWeight.flatten(1), m_headBias);
+}
+
+FoldedInvariantNet InvariantNet::folded() const
+{
+    FoldedInvariantNet network{
+        .stem = {m_stem1->folded(), m_stem2->folded()},
+        .blocks = {m_block1->folded(), m_block2->folded()},
+        .head = {.filters = toArray(m_headWeight.repeat_interleave(orientations, 1) / orientations),
+                 .bias = toArray(m_headBias).values}};
+    foldNormalisation(network.stem.front());
     return network;
-}
-
-FoldedNetwork fold(const InvariantLayout& layout, const Weights& weights, const Normalisation& normalisation)
-{
-    const torch::NoGradGuard noGradients;
-    InvariantNet network(layout, normalisation, at::make_generator<at::CPUGeneratorImpl>());
-    importWeights(network, weights);
-    return network.folded();
 }
 
 } // namespace histolens::nn

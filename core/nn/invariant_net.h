@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/nn/folded_network.h"
+#include "core/nn/layers.h"
 
 #include <torch/nn/module.h>
 #include <torch/types.h>
@@ -11,11 +11,11 @@ namespace histolens::nn {
 torch::Tensor orient(const torch::Tensor& x, int orientation);
 
 /// A convolution whose filters come in sets of eight orientations (Cohen and Welling 2016), and its batch norm.
-class GroupConvolution : public torch::nn::Module {
+class GroupConvolution : public Layer {
 public:
     static constexpr std::int64_t fromRgb = 0;
 
-    GroupConvolution(std::int64_t setsIn, std::int64_t setsOut, std::int64_t size, int stride, at::Generator& random);
+    GroupConvolution(std::int64_t setsIn, std::int64_t setsOut, std::int64_t size, int stride);
 
     torch::Tensor forward(const torch::Tensor& x);
     FoldedConvolution folded() const;
@@ -25,12 +25,12 @@ private:
 
     int m_stride;
     torch::Tensor m_weight, m_scale, m_shift, m_mean, m_variance;
-    torch::Tensor m_filterIndices;
+    mutable torch::Tensor m_filterIndices; ///< made on first use
 };
 
-class ResidualBlock : public torch::nn::Module {
+class ResidualBlock : public Layer {
 public:
-    ResidualBlock(std::int64_t setsIn, std::int64_t setsOut, at::Generator& random);
+    ResidualBlock(std::int64_t setsIn, std::int64_t setsOut);
 
     torch::Tensor forward(const torch::Tensor& input);
     FoldedBlock folded() const;
@@ -41,16 +41,15 @@ private:
 
 /// A network without padding, so that one pass over a large image scores each of its windows, and with
 /// group convolutions, so that a score is the same in all eight orientations.
-class InvariantNet : public torch::nn::Module {
+class InvariantNet : public Network {
 public:
-    InvariantNet(const InvariantLayout& layout, Normalisation normalisation, at::Generator random);
+    InvariantNet(const InvariantLayout& layout, Normalisation normalisation);
 
-    /// RGB in 0..1 [batch, 3, H, W] to logits [batch, classes, (H - 96) / 8 + 1, (W - 96) / 8 + 1].
-    torch::Tensor forward(const torch::Tensor& images);
-    FoldedNetwork folded() const;
+    torch::Tensor features(const torch::Tensor& images) override;
+    torch::Tensor logitsOf(const torch::Tensor& features) override;
+    FoldedInvariantNet folded() const;
 
 private:
-    Normalisation m_normalisation;
     std::shared_ptr<GroupConvolution> m_stem1, m_stem2;
     std::shared_ptr<ResidualBlock> m_block1, m_block2;
     torch::Tensor m_headWeight, m_headBias;

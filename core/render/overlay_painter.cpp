@@ -68,6 +68,15 @@ OverlayPainter::OverlayPainter(const HeatPicture& heat, const MaxPyramid& mask, 
     }
 }
 
+void OverlayPainter::showClasses(const MaxPyramid& classMap)
+{
+    m_classMap = &classMap;
+    m_fill = {};
+    for (int index = 0; index < Model::maxMappedClasses; ++index) {
+        m_fill.at(index + 1) = premultiplied(classColour(index), m_style.heatOpacity);
+    }
+}
+
 void OverlayPainter::movePatterns(QPoint offset)
 {
     const int period = std::lcm(hatchPeriod * m_lineWidth, stripePeriod);
@@ -81,7 +90,11 @@ void OverlayPainter::paint(Pixels& screen, const QRect& area) const
         paintMask(target, area);
     }
     if (!m_heat->isNull() && (m_style.heatOpacity > 0 || m_style.contourOpacity > 0)) {
-        paintScores(target, area);
+        if (m_classMap != nullptr) {
+            paintFill(target, m_classMap->patch(m_screenToSlide, area).onScreen(false), 0, m_fill);
+        } else {
+            paintScores(target, area);
+        }
         paintStates(target, area);
     }
 }

@@ -18,6 +18,8 @@ public:
     OverlayPainter(const HeatPicture& heat, const MaxPyramid& mask, const OverlayStyle& style,
                    const QTransform& slideToScreen, double deviceScale);
 
+    /// Shows the likeliest classes in place of the scores. The map must outlive the painter.
+    void showClasses(const MaxPyramid& classMap);
     /// Shifts the hatching and the stripes, so that they join those of a frame that was scrolled by `offset`.
     void movePatterns(QPoint offset);
 
@@ -31,12 +33,13 @@ private:
 
     const HeatPicture* m_heat;
     const MaxPyramid* m_mask;
+    const MaxPyramid* m_classMap = nullptr;
     OverlayStyle m_style;
     QTransform m_screenToSlide;
     int m_lineWidth;
     int m_patternPhase = 0;
     uchar m_threshold;
-    std::array<QRgb, 256> m_fill{}; ///< premultiplied, by score
+    std::array<QRgb, 256> m_fill{}; ///< premultiplied, by score or class
 };
 
 /// Paints NMS points as rings that shrink with the zoom, so that they never hide the lesion beneath.

@@ -27,4 +27,13 @@ QColor scoreColour(ColourMap map, double score)
     return {bgr[2], bgr[1], bgr[0]};
 }
 
+QColor classColour(int index)
+{
+    // Okabe and Ito's, which most people can tell apart, and then hues a golden angle apart.
+    static constexpr std::array<QRgb, 8> first{0x0072b2, 0xe69f00, 0x009e73, 0xf0e442,
+                                               0xd55e00, 0x56b4e9, 0xcc79a7, 0x303030};
+    return index < std::ssize(first) ? QColor(first.at(index))
+                                     : QColor::fromHsv(index * 137 % 360, 220, index % 2 == 0 ? 240 : 150);
+}
+
 } // namespace histolens

@@ -11,6 +11,9 @@ enum class ColourMap : std::uint8_t { Viridis, Cividis };
 /// The colour of a score, on a fixed scale from 0 to 1.
 QColor scoreColour(ColourMap map, double score);
 
+/// The colour of a class or a cluster, by its number.
+QColor classColour(int index);
+
 /// An opacity of zero hides a layer.
 struct OverlayStyle {
     double threshold = 0.5; ///< scores below it are clear

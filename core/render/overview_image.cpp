@@ -6,7 +6,8 @@
 
 namespace histolens {
 
-QImage overviewImage(const Slide& slide, const Heatmap& map, const std::vector<Detection>& points, double threshold)
+QImage overviewImage(const Slide& slide, const Heatmap& map, const std::vector<Detection>& points, double threshold,
+                     const MaxPyramid& classMap)
 {
     constexpr int longestSide = 1400;
     QImage image = slide.thumbnail(longestSide);
@@ -17,7 +18,11 @@ QImage overviewImage(const Slide& slide, const Heatmap& map, const std::vector<D
     heat.update(map);
     const MaxPyramid noMask;
     Pixels pixels = viewAsPixels(image);
-    OverlayPainter(heat, noMask, {.threshold = threshold}, toImage, 1).paint(pixels, image.rect());
+    OverlayPainter overlay(heat, noMask, {.threshold = threshold}, toImage, 1);
+    if (!classMap.isNull()) {
+        overlay.showClasses(classMap);
+    }
+    overlay.paint(pixels, image.rect());
     QPainter painter(&image);
     paintPoints(painter, points, toImage, toImage.m11() * map.grid().step.width / map.grid().cellUm, 1);
     painter.end();

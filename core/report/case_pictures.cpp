@@ -49,7 +49,7 @@ QImage slidePicture(const Workspace& workspace, const CaseSlide& entry, const Sl
     ScoreMaps maps;
     KeptScan kept = KeptScan::described(entry.review.completion.value_or(Completion()).scan);
     if (!kept.model.sha256.isEmpty() && QFileInfo::exists(workspace.reviewedFolder(entry.record.key))) {
-        const Heatmap scores = kept.load(workspace, entry.record.key)->map();
+        const Heatmap scores = kept.load(workspace, entry.record.key)->maps().front();
         maps.update(scores, kept.area, kept.settings.operatingPoint.smoothingUm, 0);
     }
     constexpr int side = 1400;

@@ -120,7 +120,7 @@ qsizetype exportDecisions(const std::vector<CaseSlide>& slides, const Model& mod
         }
         const auto [slide, info] = reopenSlide(record);
         const ShapeList windows =
-            info.mpp ? windowsOn(review, nn::InvariantLayout::windowPx * model.mpp / info.mpp->mean()) : ShapeList();
+            info.mpp ? windowsOn(review, model.windowPx * model.mpp / info.mpp->mean()) : ShapeList();
         if (!windows.empty()) {
             count += exportRois({.slide = slide, .key = record.key, .mpp = info.mpp, .shapes = windows},
                                 {.mpp = model.mpp, .withMasks = false, .overwrites = overwrites}, folder, job)

@@ -3,6 +3,7 @@
 #include "core/engine/precision.h"
 #include "core/job/job_control.h"
 
+#include "core/model/model.h"
 #include <QStringList>
 #include <optional>
 
@@ -11,8 +12,7 @@ namespace histolens {
 struct ClassifyOptions {
     QStringList inputs; ///< images, or folders to search
     QString out;
-    QString model;             ///< empty for the bundled detector
-    std::optional<double> mpp; ///< the images' scale; the model's if empty
+    std::optional<double> mpp; ///< see windowOf
     Precision precision = Precision::Auto;
     int threads = 0;
 };
@@ -23,7 +23,7 @@ struct ClassifyOutcome {
     QStringList errors; ///< one for each image that could not be read, and so has no row
 };
 
-/// Scores the centre of each image with the scan's engine, and writes a table. Throws Error, and Cancelled.
-ClassifyOutcome classifyImages(const ClassifyOptions& options, const JobControl& job);
+/// Scores each image with the scan's engine, and writes a table. Throws Error, and Cancelled.
+ClassifyOutcome classifyImages(const Model& model, const ClassifyOptions& options, const JobControl& job);
 
 } // namespace histolens

@@ -7,18 +7,13 @@
 #include "core/report/slide_facts.h"
 #include "core/slide/open_source.h"
 
+#include "core/annotation/annotation_file.h"
+#include "core/annotation/regions.h"
 #include <QCryptographicHash>
 #include <QDir>
 
 namespace histolens {
 namespace {
-
-/// Results may have been written inside a folder of slides, and two of their files are images.
-bool isResultFile(const QString& path)
-{
-    const QFileInfo file(path);
-    return QStringList{"heatmap.tif", "overview.png"}.contains(file.fileName()) && file.dir().exists("detections.csv");
-}
 
 QString stemOf(const QString& slide)
 {
@@ -45,26 +40,36 @@ QStringList resultFolders(const QStringList& slides, const QString& out)
     return folders;
 }
 
+std::vector<Geometry> regionsOf(const QString& text, const Slide& slide)
+{
+    if (const std::optional<Level0Rect> box = parseBox(text)) {
+        return {boxGeometry(Form::Rectangle, {.x = box->x, .y = box->y}, {.x = box->right(), .y = box->bottom()})};
+    }
+    std::vector<Geometry> regions = areasOf(readAnnotations(text, {.slide = slide.info()}).shapes);
+    if (regions.empty()) {
+        throw Error(text, "it outlines no area to scan");
+    }
+    return regions;
+}
+
 QJsonObject detectSlide(const Slide& slide, std::optional<Mpp> mpp, const QString& folder, const Model& model,
                         const DetectOptions& options, const JobControl& job)
 {
-    const ScanArea area = planScan(slide, mpp, model, options.threads, job);
-    const Engine engine = engineForScan(slide, area, model, options.precision, job);
+    const std::vector<Geometry> regions =
+        options.region.isEmpty() ? std::vector<Geometry>() : regionsOf(options.region, slide);
+    ScanArea area = planScan(slide, mpp, model, options.threads, job);
+    area.regions = regions;
+    const Engine engine = engineForScan(slide, area, model, options.precision, options.threads, job);
     const FindingSettings settings{
         .operatingPoint = {.smoothingUm = options.smoothingUm.value_or(model.operatingPoint.smoothingUm),
                            .threshold = options.threshold.value_or(model.operatingPoint.threshold)},
         .nmsRadiusUm = options.nmsRadiusUm.value_or(defaultNmsRadiusUm)};
-    ScoreMaps maps;
-    maps.update(scan(slide, area, engine, Heatmap(area.grid), options.threads, job), area,
-                settings.operatingPoint.smoothingUm, options.threads);
     return writeResult(folder, slide, model,
                        {.mpp = mpp.value_or(Mpp()),
                         .precision = engine.precision(),
                         .settings = settings,
-                        .map = maps.smoothed(),
-                        .coverage = maps.coverage(),
-                        .findings = findFindings(maps.smoothed(), settings.operatingPoint.threshold,
-                                                 settings.nmsRadiusUm, settings.operatingPoint.smoothingUm)},
+                        .area = area,
+                        .maps = scan(slide, area, engine, emptyMaps(area.grid, model), options.threads, job)},
                        options.threads);
 }
 
@@ -80,14 +85,17 @@ QString unusedResultFolder(const QString& slide, const QString& parent)
     return folder;
 }
 
-void detectSlides(const DetectOptions& options, const JobControl& job,
+void detectSlides(const Model& model, const DetectOptions& options, const JobControl& job,
                   const std::function<void(const SlideOutcome&)>& onSlide)
 {
-    const Model model = loadModel(options.model);
+    requireClassifier(model);
     QStringList slides = expandFolders(options.inputs, slideSuffixes());
-    slides.removeIf([&](const QString& path) { return isResultFile(path) && !options.inputs.contains(path); });
+    slides.removeIf([&](const QString& path) { return isResultImage(path) && !options.inputs.contains(path); });
     if (slides.isEmpty()) {
         throw Error(options.inputs.join(", "), "there are only results here, and no slides");
+    }
+    if (slides.size() > 1 && !options.region.isEmpty()) {
+        throw Error(options.region, "a region belongs to one slide, and there are several");
     }
     requireWritable(QDir(options.out).filePath(summaryFileName));
     const QStringList folders = resultFolders(slides, options.out);

@@ -31,6 +31,8 @@ KeptScan KeptScan::described(const QJsonObject& json)
     return {.model = {.name = json["model"].toString(),
                       .scope = json["scope"].toString(),
                       .mpp = json["model_mpp"].toDouble(),
+                      .classes = {"other", "tumour"},
+                      .positive = 1,
                       .operatingPoint = point,
                       .sha256 = json["sha256"].toString()},
             .settings = {.operatingPoint = point, .nmsRadiusUm = json["nms_radius_um"].toDouble()},
@@ -44,7 +46,7 @@ KeptScan KeptScan::described(const QJsonObject& json)
 
 void KeptScan::save(const Workspace& workspace, const QString& key, const Heatmap& map) const
 {
-    StoredScan stored(workspace.reviewedFolder(key), area.grid, model, Precision::Auto);
+    StoredScan stored(workspace.reviewedFolder(key), area.grid, described(describe()).model, Precision::Auto);
     stored.adopt(map, precision);
     writeFile(stored.folder() + ".png", encodeImage(area.tissue, "png"));
 }
@@ -54,7 +56,7 @@ std::unique_ptr<StoredScan> KeptScan::load(const Workspace& workspace, const QSt
     auto stored = std::make_unique<StoredScan>(workspace.reviewedFolder(key), area.grid, model, Precision::Auto);
     const QString path = stored->folder() + ".png";
     cv::extractChannel(readImage(path), area.tissue, 0);
-    if (area.tissue.size() != area.grid.size / ScanArea::cellsPerMaskPixel) {
+    if (area.tissue.size() * area.cellsPerMaskPixel() != area.grid.size) {
         throw Error(path, "the scan that this slide was reviewed with is damaged");
     }
     return stored;

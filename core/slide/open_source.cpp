@@ -6,6 +6,7 @@
 #include "core/slide/direct_jpeg_source.h"
 #include "core/slide/openslide_source.h"
 #include "core/slide/stated_scale.h"
+#include <QFileInfo>
 
 namespace histolens {
 namespace {
@@ -56,6 +57,23 @@ std::unique_ptr<TileSource> openSource(const QString& path)
 QStringList slideSuffixes()
 {
     return QStringList{"svs", "ndpi", "vms", "vmu", "scn", "mrxs", "svslide", "bif", "dcm", "czi"} + imageSuffixes();
+}
+
+bool isWholeSlide(const QString& path)
+{
+    constexpr int largestRoi = 4096;
+    if (QStringList{"png", "jpg", "jpeg"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
+        return false;
+    }
+    const auto source = openSource(path);
+    return source->info().levels.size() > 1 ||
+           std::max(source->info().size().width, source->info().size().height) > largestRoi;
+}
+
+bool isSlideMask(const QString& path)
+{
+    const QString stem = QFileInfo(path).completeBaseName().toLower();
+    return stem.endsWith("_mask") || stem.endsWith("_tissue");
 }
 
 } // namespace histolens

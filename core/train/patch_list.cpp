@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/image/image_file.h"
+#include "core/model/model.h"
 #include "core/roi/roi_folder.h"
 #include <random>
 
@@ -81,22 +82,16 @@ QStringList findClasses(const QString& folder, const PatchList& patches, const Q
     if (classes.size() < 2 || classes.size() > maxClasses) {
         throw Error(folder, QString("it must hold one folder of images per class, 2 to %1 of them").arg(maxClasses));
     }
-    const QStringList tumourNames = positive.isEmpty() ? QStringList{"1", "tumor", "tumour"} : QStringList{positive};
-    QStringList matches = classes;
-    matches.removeIf([&](const QString& name) { return !tumourNames.contains(name, Qt::CaseInsensitive); });
-    if (matches.size() != 1) {
+    const int tumour = findPositive(classes, positive);
+    if (tumour < 0) {
         throw Error(folder, "name the tumour class with --positive; the classes are " + classes.join(", "));
     }
-    classes.move(classes.indexOf(matches.front()), classes.size() - 1);
+    classes.move(tumour, classes.size() - 1);
     return classes;
 }
 
-PatchList holdOutSlides(PatchList& patches, std::uint64_t seed)
+QSet<QString> groupsToHoldOut(const QMap<QString, QSet<QString>>& classesOf, std::uint64_t seed)
 {
-    QMap<QString, QSet<QString>> classesOf;
-    for (const PatchFile& patch : patches) {
-        classesOf[patch.slide].insert(patch.className);
-    }
     QHash<QString, int> slidesLeft;
     for (const QSet<QString>& classes : classesOf) {
         for (const QString& name : classes) {
@@ -119,9 +114,16 @@ PatchList holdOutSlides(PatchList& patches, std::uint64_t seed)
             }
         }
     }
-    if (heldClasses.size() < slidesLeft.size()) {
-        return {};
+    return heldClasses.size() < slidesLeft.size() ? QSet<QString>() : held;
+}
+
+PatchList holdOutSlides(PatchList& patches, std::uint64_t seed)
+{
+    QMap<QString, QSet<QString>> classesOf;
+    for (const PatchFile& patch : patches) {
+        classesOf[patch.slide].insert(patch.className);
     }
+    const QSet<QString> held = groupsToHoldOut(classesOf, seed);
     const auto rest =
         std::ranges::stable_partition(patches, [&](const PatchFile& patch) { return !held.contains(patch.slide); });
     PatchList valid(rest.begin(), rest.end());

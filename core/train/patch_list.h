@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QMap>
+#include <QSet>
 #include <QStringList>
 #include <optional>
 #include <vector>
@@ -28,7 +30,9 @@ PatchList listPatches(const QString& folder, std::optional<double> mpp);
 /// 1, tumor or tumour in any letter case. Throws Error, naming `folder`, if that does not single one out.
 QStringList findClasses(const QString& folder, const PatchList& patches, const QString& positive);
 
-/// Moves about a fifth of the slides out of `patches`, so that both parts have every class. Empty if none can.
+/// About a fifth of the slides or cases, such that both parts have every class. Empty if that cannot be.
+QSet<QString> groupsToHoldOut(const QMap<QString, QSet<QString>>& classesOf, std::uint64_t seed);
+/// Moves those slides out of `patches`.
 PatchList holdOutSlides(PatchList& patches, std::uint64_t seed);
 
 } // namespace histolens

@@ -12,10 +12,9 @@ namespace histolens {
 
 namespace {
 
-constexpr int side = nn::InvariantLayout::windowPx;
-constexpr qsizetype maxPatches = 400'000; // 11 GB; all of PatchCamelyon's training split has 262,144
+constexpr qsizetype maxBytes = 11'000'000'000; // all of PatchCamelyon's training split has 7 GB
 
-void cutRoi(const PatchFile& file, double downsample, const std::function<void(const Pixels&)>& keep)
+void cutRoi(const PatchFile& file, double downsample, int side, const std::function<void(const Pixels&)>& keep)
 {
     constexpr double leastShare = 0.5;
     const Slide image(file.path);
@@ -48,9 +47,11 @@ void cutRoi(const PatchFile& file, double downsample, const std::function<void(c
 
 } // namespace
 
-PatchSet::PatchSet(const QString& folder, const PatchList& files, const QStringList& classes, double mpp, int threads,
-                   const JobControl& job)
+PatchSet::PatchSet(const QString& folder, const PatchList& files, const QStringList& classes, WindowScale scale,
+                   int threads, const JobControl& job)
 {
+    const auto [side, mpp] = scale;
+    const qsizetype maxPatches = maxBytes / (qsizetype{3} * side * side);
     std::vector<std::vector<cv::Mat3b>> windows(files.size());
     std::atomic<qsizetype> count = 0;
     parallelFor(files.size(), threads, [&](std::size_t index) {
@@ -61,25 +62,42 @@ PatchSet::PatchSet(const QString& folder, const PatchList& files, const QStringL
                 throw Error(folder, QString("it holds more than the limit of %1 windows").arg(maxPatches));
             }
             throwIfCancelled(job.stop);
-            cv::cvtColor(window, windows[index].emplace_back(), cv::COLOR_BGRA2RGB);
+            cv::cvtColor(window, windows[index].emplace_back(), cv::COLOR_BGRA2BGR);
         };
         if (!classes.contains(file.className, Qt::CaseInsensitive)) {
             throw Error(file.path, "its class is not one of the classes " + classes.join(", "));
         }
-        file.isRoi ? cutRoi(file, mpp / file.mpp, keep)
+        file.isRoi ? cutRoi(file, mpp / file.mpp, side, keep)
                    : keep(centreWindow(readImage(file.path), mpp / file.mpp, side));
     });
+    std::vector<std::map<QString, std::vector<std::size_t>>> positions(classes.size());
     for (std::size_t index = 0; index < files.size(); ++index) {
         const QString& name = files[index].className;
-        m_windows.insert(m_windows.end(), windows[index].begin(), windows[index].end());
-        m_labels.resize(m_windows.size(),
-                        classes.indexOf(name, 0, classes.contains(name) ? Qt::CaseSensitive : Qt::CaseInsensitive));
-    }
-    for (qsizetype label = 0; label < classes.size(); ++label) {
-        if (std::ranges::find(m_labels, label) == m_labels.end()) {
-            throw Error(folder, "there are no images of class \"" + classes[label] + '"');
+        const auto label = classes.indexOf(name, 0, classes.contains(name) ? Qt::CaseSensitive : Qt::CaseInsensitive);
+        for (const cv::Mat3b& window : windows[index]) {
+            positions[label][files[index].slide].push_back(m_windows.size());
+            m_windows.push_back(window);
+            m_labels.push_back(static_cast<int>(label));
         }
     }
+    for (const auto& [name, bySlide] : std::views::zip(classes, positions)) {
+        if (bySlide.empty()) {
+            throw Error(folder, "there are no images of class \"" + name + '"');
+        }
+        m_byClassAndSlide.emplace_back(std::from_range, std::views::values(bySlide));
+    }
+}
+
+Pixels PatchSet::draw(int label, Random& random) const
+{
+    return validationExample(anyOf(anyOf(m_byClassAndSlide[label], random), random)).window;
+}
+
+Example PatchSet::validationExample(std::size_t index) const
+{
+    Example example{.label = m_labels[index]};
+    cv::cvtColor(m_windows[index], example.window, cv::COLOR_BGR2BGRA);
+    return example;
 }
 
 } // namespace histolens

@@ -1,144 +1,164 @@
 #include "core/train/train_detector.h"
 
-#include "core/base/error.h"
-#include "core/base/files.h"
-#include "core/evaluate/roc.h"
-#include "core/job/parallel.h"
-#include "core/nn/patch_learner.h"
-#include "core/train/balanced_sampler.h"
-#include "core/train/patch_set.h"
-
+#include "core/train/detector_sampler.h"
+#include "core/train/network_spec.h"
 #include <QFileInfo>
-#include <cmath>
+#include <QJsonArray>
 
 namespace histolens {
+
 namespace {
 
-constexpr int stepsPerPoint = 1000;
-
-double validate(nn::PatchLearner& learner, const PatchSet& patches, std::int64_t classes, const JobControl& job)
+/// A window or a scale of zero is left to the data.
+Model startingModel(const TrainOptions& options)
 {
-    constexpr std::size_t batch = 64;
-    std::vector<ScoredCase> cases;
-    for (std::size_t first = 0; first < patches.size(); first += batch) {
-        throwIfCancelled(job.stop);
-        const std::size_t count = std::min(batch, patches.size() - first);
-        std::vector<std::uint8_t> pixels;
-        for (std::size_t i = 0; i < count; ++i) {
-            pixels.insert(pixels.end(), patches.pixels(first + i).begin(), patches.pixels(first + i).end());
+    if (!options.from.isEmpty()) {
+        Model model =
+            loadModel(options.from, {.mpp = options.modelMpp, .windowPx = options.windowPx, .trustsProgram = true});
+        if (model.isProgram() || options.architecture) {
+            throw Error(options.from, model.isProgram()
+                                          ? "a TorchScript model cannot be trained here"
+                                          : "a model to start from has its own architecture, so leave out --arch");
         }
-        const std::vector<float> probabilities = learner.predict(pixels);
-        for (std::size_t i = 0; i < count; ++i) {
-            cases.push_back({.score = probabilities[(i + 1) * classes - 1],
-                             .positive = patches.labels()[first + i] == classes - 1});
-        }
+        model.pool = model.classes.isEmpty() ? nn::Pool::Mean : model.pool;
+        return model;
     }
-    return rocAuc(std::move(cases));
+    const Architecture architecture =
+        options.architecture.value_or(options.followsPaper ? Architecture::ResNet18 : Architecture::Invariant);
+    Model model{.layout = nn::InvariantLayout{.sets = options.sets}, .mpp = options.modelMpp.value_or(0)};
+    if (architecture != Architecture::Invariant) {
+        model.layout =
+            architecture == Architecture::ResNet18 ? nn::ResNetLayout() : nn::ResNetLayout{.depths = {3, 4, 6, 3}};
+        model.windowPx = options.windowPx.value_or(0);
+    } else if (options.windowPx.value_or(model.windowPx) != model.windowPx) {
+        throw Error("the invariant network's window is always 96 px");
+    }
+    if (options.followsPaper) {
+        model.normalisation.mean = model.normalisation.deviation = std::vector(3, 128.F / 255);
+    }
+    return model;
 }
 
-double learnBatch(nn::PatchLearner& learner, const PatchSet& patches, BalancedSampler& sampler, int size)
+nn::DetectorRecipe recipeFor(const TrainOptions& options, const Model& model)
 {
-    std::vector<std::uint8_t> pixels;
-    pixels.reserve(patches.pixels(0).size() * size);
-    std::vector<std::int64_t> labels;
-    while (std::ssize(labels) < size) {
-        const std::size_t index = sampler.next();
-        const auto patch = patches.pixels(index);
-        pixels.insert(pixels.end(), patch.begin(), patch.end());
-        labels.push_back(patches.labels()[index]);
+    const RunOptions& run = options.run;
+    const bool needsContrast = !options.unlabelled.isEmpty() && options.teacher.isEmpty();
+    const double gamma = options.gamma.value_or(options.followsPaper || needsContrast ? 1 : 0);
+    if (needsContrast && gamma == 0) {
+        throw Error("unlabelled data joins only the contrastive loss, so it needs a --gamma above 0");
     }
-    return learner.learn(pixels, labels);
+    if (options.followsPaper) {
+        return {.variesAsPaper = true,
+                .gamma = gamma,
+                .labelSmoothing = 0,
+                .averagesWeights = false,
+                .schedule = {.isAdamW = false, .rate = run.rate.value_or(0.001), .weightDecay = 0, .steps = run.steps}};
+    }
+    // What a network knows already is lost at a rate that suits learning from nothing.
+    double rate = model.scansInOnePass() ? 0.005 : 0.002;
+    if (model.weights) {
+        rate = model.vit() != nullptr ? 5e-5 : rate / 4;
+    }
+    return {.gamma = gamma,
+            .schedule = {.rate = run.rate.value_or(rate),
+                         .weightDecay = options.teacher.isEmpty() ? 0.15 : 0.01,
+                         .steps = run.steps}};
 }
 
-void requireOtherSlides(const PatchList& training, const PatchList& validation, const QString& folder)
+bool hasPlainHead(const Model& model)
 {
-    QSet<QString> slides;
-    for (const PatchFile& patch : training) {
-        slides.insert(patch.slide);
-    }
-    for (const PatchFile& patch : validation) {
-        if (!patch.slide.isEmpty() && slides.contains(patch.slide)) {
-            throw Error(folder, "slide " + patch.slide + " is also trained on, so it cannot validate the model");
-        }
-    }
+    return !model.weights->contains(nn::headName(model.layout) + "_hidden.weight");
 }
 
-bool trainsInBf16(Precision precision)
+nn::NetworkSpec teacherFor(const Model& teacher, const Model& model)
 {
-    if (precision == Precision::Int8) {
-        throw Error("training needs --precision auto, float32 or bf16");
+    const double fields = teacher.mpp * teacher.windowPx / (model.mpp * model.windowPx);
+    if (teacher.isProgram() || !hasPlainHead(teacher) || teacher.classes.size() != model.classes.size() ||
+        teacher.positive != model.positive || std::abs(fields - 1) > 0.05) {
+        throw Error(teacher.path,
+                    QString("a teacher must be a detector with %1 classes, tumour last, whose window covers %2 µm")
+                        .arg(model.classes.size())
+                        .arg(model.mpp * model.windowPx));
     }
-    return precision == Precision::Bf16 || (precision == Precision::Auto && hasFastBf16());
+    return specOf(teacher, true);
 }
 
 } // namespace
 
-Model trainDetector(const TrainOptions& options, const JobControl& job,
-                    const std::function<void(const TrainingPoint&)>& onPoint)
+Model trainDetector(const TrainOptions& options, const JobControl& job, const TrainingHooks& hooks)
 {
-    const bool bf16 = trainsInBf16(options.precision);
-    PatchList files = listPatches(options.patches, options.mpp);
-    const QStringList classes = findClasses(options.patches, files, options.positive);
-    const double coarsest = std::ranges::max(files, {}, &PatchFile::mpp).mpp;
-    const PatchList validFiles =
-        options.valid.isEmpty() ? holdOutSlides(files, options.seed) : listPatches(options.valid, options.mpp);
-    requireOtherSlides(files, validFiles, options.valid);
-    Model model{.name = QFileInfo(options.out).completeBaseName(),
-                .scope = options.scope,
-                .layout = options.layout,
-                .mpp = options.modelMpp.value_or(coarsest),
-                .labelledPx = options.labelledPx,
-                .classes = classes};
-    model.layout.classes = model.classes.size();
-    requireWritable(options.out);
-
-    const PatchSet patches(options.patches, files, classes, model.mpp, options.threads, job);
-    std::optional<PatchSet> valid;
-    if (!options.valid.isEmpty() || !validFiles.empty()) {
-        valid.emplace(options.valid.isEmpty() ? options.patches : options.valid, validFiles, classes, model.mpp,
-                      options.threads, job);
+    const RunOptions& run = options.run;
+    const nn::Compute compute = run.compute();
+    requireRoom(run);
+    const Model start = startingModel(options);
+    const nn::DetectorRecipe recipe = recipeFor(options, start);
+    const Model teacher = options.teacher.isEmpty() ? Model() : loadModel(options.teacher);
+    Model model = start;
+    const DetectorData data = loadDetectorData(options, model, job, hooks);
+    if (auto* invariant = std::get_if<nn::InvariantLayout>(&model.layout)) {
+        invariant->classes = model.classes.size();
     }
-    // No folder names: they can identify a patient, and models are passed on.
-    model.provenance = {{"program", "Histolens " HISTOLENS_VERSION},
-                        {"training_images", static_cast<qint64>(patches.size())},
-                        {"validation_images", static_cast<qint64>(valid ? valid->size() : 0)},
-                        {"steps", options.steps},
-                        {"batch", options.batch},
-                        {"precision", nameOf(bf16 ? Precision::Bf16 : Precision::Float32)},
-                        {"seed", QString::number(options.seed)}};
+    model.name = QFileInfo(run.out).completeBaseName();
+    model.scope = options.scope;
+    model.operatingPoint =
+        options.followsPaper || !model.scansInOnePass() ? OperatingPoint::unsmoothed() : OperatingPoint();
+    hooks.note(model.architecture() +
+               QString(", %1 px at %2 µm/px, on ").arg(model.windowPx).arg(model.mpp, 0, 'g', 4) +
+               compute.device.c_str() + (compute.bf16 ? " in bf16." : " in float32."));
 
-    nn::PatchLearner learner({.layout = model.layout,
-                              .normalisation = model.normalisation,
-                              .steps = options.steps,
-                              .bf16 = bf16,
-                              .seed = options.seed});
-    // After Torch's first call, which sets this thread's count to its own default.
-    setMathThreads(threadCount(options.threads));
-    BalancedSampler sampler(patches.labels(), options.seed);
-    double bestAuc = 0;
-    for (int step = 0; step < options.steps;) {
-        const int count = std::min(stepsPerPoint, options.steps - step);
-        TrainingPoint point{.step = step + count};
-        for (; step < point.step; ++step) {
-            job.advance("Training", static_cast<double>(step) / options.steps);
-            point.loss += learnBatch(learner, patches, sampler, options.batch) / count;
-            if (!std::isfinite(point.loss)) {
-                throw Error(QString("training diverged at step %1: the loss is not a number").arg(step + 1));
-            }
-        }
-        if (valid) {
-            point.validationAuc = validate(learner, *valid, model.layout.classes, job);
-        }
-        if (point.validationAuc.value_or(bestAuc) >= bestAuc) {
-            bestAuc = point.validationAuc.value_or(0);
-            model.weights = learner.averagedWeights();
-            model.provenance["kept_step"] = step;
-            model.provenance["validation_auc"] = valid ? QJsonValue(bestAuc) : QJsonValue();
-            saveModel(options.out, model);
-        }
-        onPoint(point);
+    const bool keepsHead = start.weights && hasPlainHead(start) && start.classes.size() == 2 &&
+                           model.classes.size() == 2 && start.positive == 1;
+    const auto learner =
+        nn::makeDetectorLearner(specOf(model, keepsHead), recipe, compute,
+                                teacher.weights ? std::optional(teacherFor(teacher, model)) : std::nullopt);
+    const QJsonObject settings{{"recipe", options.followsPaper ? "paper" : "default"},
+                               {"gamma", recipe.gamma},
+                               {"mining", options.mines},
+                               {"started_from", start.sha256},
+                               {"teacher", teacher.sha256}};
+    QJsonObject signature = settings;
+    signature["data"] = data.facts;
+    signature["network"] = QJsonArray{model.architecture(), model.windowPx, model.labelledPx, model.mpp};
+
+    // No folder or file names: they can identify a patient, and models are passed on.
+    model.provenance = data.facts;
+    for (const QString& key : settings.keys()) {
+        model.provenance[key] = settings[key];
     }
-    return model;
+    const auto slidesOf = [](const QJsonObject& facts) { return facts["slides"].toVariant().toStringList(); };
+    QStringList slides = slidesOf(data.facts) + slidesOf(start.provenance) + slidesOf(teacher.provenance);
+    slides.removeDuplicates();
+    model.provenance["slides"] = QJsonArray::fromStringList(slides);
+    describeRun(model.provenance, run, compute);
+
+    const DetectorSampler sampler(data, static_cast<int>(model.classes.size()), run);
+    QJsonObject memory;
+    const auto atMilestone = [&](int steps) {
+        const std::optional<double> auc = data.validation ? std::optional(sampler.validate(*learner)) : std::nullopt;
+        if (auc.value_or(0) >= memory.value("best_auc").toDouble()) {
+            memory["best_auc"] = auc.value_or(0);
+            model.weights = std::make_shared<const nn::Weights>(learner->weights());
+            model.provenance["kept_step"] = steps;
+            model.provenance["validation_auc"] = auc ? QJsonValue(*auc) : QJsonValue();
+            saveModel(run.out, model);
+        }
+        if (options.mines && steps < run.steps) {
+            memory["hard"] = sampler.mine(*learner, steps, memory.value("hard").toArray());
+        }
+        return auc;
+    };
+    const auto batchFor = [&](int step) { return sampler.batchFor(step, memory.value("hard").toArray()); };
+    runCourse({.learner = *learner,
+               .signature = signature,
+               .batchFor = batchFor,
+               .atMilestone = atMilestone,
+               .memory = memory},
+              run, job, hooks);
+    if (!data.validation) {
+        hooks.note("No spare slide or --valid data validates the model, so the last weights are kept and their "
+                   "accuracy is not measured.");
+    }
+    return loadModel(run.out);
 }
 
 } // namespace histolens

@@ -1,41 +1,41 @@
 #pragma once
 
-#include "core/engine/precision.h"
-#include "core/job/job_control.h"
+#include "core/evaluate/slide_truth.h"
 #include "core/model/model.h"
-
-#include <optional>
+#include "core/train/trainer.h"
 
 namespace histolens {
 
+enum class Architecture : std::uint8_t { Invariant, ResNet18, ResNet34 };
+
 struct TrainOptions {
-    QString patches;  ///< exported ROIs, or one folder per class
-    QString valid;    ///< the same classes, from other slides; if empty, a manifest's slides may be held out
-    QString positive; ///< the tumour class, where its name does not say
-    QString out;
-    QString scope;             ///< see Model::scope
-    std::optional<double> mpp; ///< of images whose scale no manifest gives
+    RunOptions run{.steps = 16'000};
 
-    std::optional<double> modelMpp; ///< the coarsest of the images' if empty
+    QString patches; ///< exported ROIs, one folder per class, or PatchCamelyon's files; if empty, `truth` has slides
+    TruthOptions truth;
+    std::optional<bool> hasCompleteOutlines; ///< whether all tumour on the user's own slides is outlined
+    QString valid; ///< patches or slides like those; if empty, some slides are held out where slides are known
+    QStringList unlabelled;
+    QString positive;          ///< the patches' tumour class, where its name does not say
+    std::optional<double> mpp; ///< of the images and slides that state none
 
-    int labelledPx = nn::InvariantLayout::windowPx;
-    nn::InvariantLayout layout;
-    int steps = 16'000;
-    int batch = 64;
-    Precision precision = Precision::Auto;
-    int threads = 0;
-    std::uint64_t seed = 0;
+    QString from;    ///< a model to start from
+    QString teacher; ///< a model to learn from, in place of the labels
+
+    std::optional<Architecture> architecture;
+    std::array<std::int64_t, 3> sets = nn::InvariantLayout().sets;
+    std::optional<double> modelMpp;
+    std::optional<int> windowPx;
+    std::optional<int> labelledPx;
+    QString scope; ///< see Model::scope
+
+    bool followsPaper = false;
+    std::optional<double> gamma;
+    bool mines = false; ///< hard negatives
 };
 
-struct TrainingPoint {
-    int step = 0;
-    double loss = 0; ///< mean since the previous point
-    std::optional<double> validationAuc;
-};
-
-/// Trains a detector and returns it. `options.out` always holds the best model so far by validation AUC,
-/// or the latest if there is no validation set. Throws Error, or Cancelled.
-Model trainDetector(const TrainOptions& options, const JobControl& job,
-                    const std::function<void(const TrainingPoint&)>& onPoint);
+/// Trains a detector and returns it. `options.run.out` always holds the best model so far by validation AUC,
+/// or the latest if there is no validation set. Throws Error, UnknownClasses and Cancelled.
+Model trainDetector(const TrainOptions& options, const JobControl& job, const TrainingHooks& hooks = {});
 
 } // namespace histolens

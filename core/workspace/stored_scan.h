@@ -13,11 +13,12 @@ public:
     StoredScan(const QString& slideFolder, const HeatmapGrid& grid, const Model& model, Precision requested);
 
     // Any thread may ask these, also during a scan.
-    Heatmap map() const;
+    ClassMaps maps() const;
+    ClassMaps draft() const;     ///< see ScanHooks::onDraft; empty unless a scan that has one is running
     Precision precision() const; ///< Auto until a scan has chosen
 
     const QString& folder() const { return m_folder; }
-    /// Stores the scores of a scan that was made elsewhere. Throws Error.
+    /// Stores the tumour scores of a scan that was made elsewhere. Throws Error.
     void adopt(const Heatmap& map, Precision precision);
 
     /// Scans whatever of `area` is still missing. If a block cannot be stored, the scan is finished in memory
@@ -28,11 +29,12 @@ public:
 private:
     QString blockPath(int block) const;
     void load();
-    void store(int block, const cv::Mat1f& logits, Precision precision) const;
+    void store(int block, const ClassMaps& maps, Precision precision) const;
 
     QString m_folder;
     mutable std::mutex m_mutex;
-    Heatmap m_map;
+    ClassMaps m_maps;
+    ClassMaps m_draft;
     Precision m_precision;
 };
 

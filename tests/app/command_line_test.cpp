@@ -148,7 +148,7 @@ private Q_SLOTS:
             QCOMPARE(row.last().toDouble() > 0.5, row.first().contains("/1/"));
         }
         QCOMPARE(train("again.safetensors"), 0);
-        QVERIFY(loadModel(scratch("again.safetensors")).weights == loadModel(scratch("own.safetensors")).weights);
+        QVERIFY(*loadModel(scratch("again.safetensors")).weights == *loadModel(scratch("own.safetensors")).weights);
     }
 
     static void theBundledDetectorHoldsItsValidationScore()

@@ -42,16 +42,14 @@ private Q_SLOTS:
     static void matchesPyTorch()
     {
         const Engine engine(loadModel(fixture("tiny.safetensors")), Precision::Float32);
-        const cv::Mat1f logits = tumourLogits(engine.logits(readImage(fixture("texture.png"))));
+        const cv::Mat1f logits = tumourLogits(engine, readImage(fixture("texture.png")));
         QCOMPARE_LE(largestDifference(logits, logitsFromPyTorch()), 1e-4);
     }
 
     static void fastPrecisionsFollowFloat32()
     {
         const Pixels image = readImage(fixture("texture.png"));
-        const auto logitsIn = [&](Precision precision) {
-            return tumourLogits(Engine(loadModel(), precision).logits(image));
-        };
+        const auto logitsIn = [&](Precision precision) { return tumourLogits(Engine(loadModel(), precision), image); };
         const cv::Mat1f exact = logitsIn(Precision::Float32);
         QCOMPARE_LE(largestDifference(logitsIn(Precision::Int8), exact), 0.2);
         if (hasFastBf16()) {
@@ -63,14 +61,14 @@ private Q_SLOTS:
     {
         const Engine engine(loadModel(), Precision::Float32);
         const Pixels image = texture({136, 120});
-        const cv::Mat1f onePass = tumourLogits(engine.logits(image));
+        const cv::Mat1f onePass = tumourLogits(engine, image);
         QCOMPARE(onePass.size(), cv::Size(6, 4));
         QCOMPARE_GT(std::abs(onePass(0, 0) - onePass(3, 5)), 1e-2);
         for (int cell = 0; cell < 24; ++cell) {
             const Pixels window = image(cv::Rect(cell % 6 * 8, cell / 6 * 8, 96, 96));
             for (int orientation = 0; orientation < 8; ++orientation) {
-                COMPARE_NEAR(tumourLogits(engine.logits(oriented(window, orientation)))(0, 0),
-                             onePass(cell / 6, cell % 6), 1e-4);
+                COMPARE_NEAR(tumourLogits(engine, oriented(window, orientation))(0, 0), onePass(cell / 6, cell % 6),
+                             1e-4);
             }
         }
     }
@@ -80,18 +78,13 @@ private Q_SLOTS:
         // Random weights magnify rounding. The bias decides whether that shows in the scores.
         const auto chosenWith = [](float bias) {
             Model model = loadModel(fixture("tiny.safetensors"));
-            model.weights["head_bias"].values.back() += bias;
-            return Engine::choose(model, Precision::Auto, std::array{readImage(fixture("texture.png"))}).precision();
+            nn::Weights weights = *model.weights;
+            weights["head_bias"].values.back() += bias;
+            model.weights = std::make_shared<const nn::Weights>(weights);
+            return Engine(model, Precision::Auto, std::array{readImage(fixture("texture.png"))}).precision();
         };
         QCOMPARE(chosenWith(-20), Precision::Int8);
         QCOMPARE_NE(chosenWith(6), Precision::Int8);
-    }
-
-    static void namesATensorThatDoesNotFit()
-    {
-        Model model = loadModel(fixture("tiny.safetensors"));
-        model.weights.erase("block1.second.shift");
-        VERIFY_CONTAINS(errorOf([&] { const Engine engine(model, Precision::Float32); }), "block1.second.shift");
     }
 
     static void aModelSurvivesSaving()
@@ -99,7 +92,7 @@ private Q_SLOTS:
         const Model model = loadModel();
         saveModel(scratch("copy.safetensors"), model);
         const Model copy = loadModel(scratch("copy.safetensors"));
-        QVERIFY(copy.weights == model.weights);
+        QVERIFY(*copy.weights == *model.weights);
         QCOMPARE(copy.sha256, model.sha256);
         VERIFY_CONTAINS(copy.scope, "lymph nodes");
     }

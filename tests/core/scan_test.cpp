@@ -13,7 +13,9 @@ namespace {
 
 Heatmap scanWhole(const Slide& slide, const ScanArea& area, const Model& model, const ScanHooks& hooks = {})
 {
-    return scan(slide, area, Engine(model, Precision::Float32), Heatmap(area.grid), hooks.focus ? 1 : 0, {}, hooks);
+    return scan(slide, area, Engine(model, Precision::Float32), emptyMaps(area.grid, model), hooks.focus ? 1 : 0, {},
+                hooks)
+        .front();
 }
 
 class ScanTest : public QObject {
@@ -32,7 +34,7 @@ private Q_SLOTS:
             for (int x = 125; x < 131; ++x) {
                 const Level0Point centre = map.grid().centreOf({x, y});
                 const Pixels window = image(cv::Rect(cvRound(centre.x) - 48, cvRound(centre.y) - 48, 96, 96));
-                COMPARE_NEAR(map.logitAt(centre), tumourLogits(engine.logits(window))(0, 0), 1e-4);
+                COMPARE_NEAR(map.logitAt(centre), tumourLogits(engine, window)(0, 0), 1e-4);
             }
         }
     }
@@ -86,7 +88,7 @@ private Q_SLOTS:
         std::vector<int> order;
         scanWhole(slide, planScan(slide, slide.info().mpp, markerModel(), 0, {}), markerModel(),
                   {.focus = [] { return Level0Point{.x = 2700, .y = 100}; },
-                   .onBlock = [&](int block, const cv::Mat1f&) { order.push_back(block); }});
+                   .onBlock = [&](int block, const ClassMaps&) { order.push_back(block); }});
         QCOMPARE(order, (std::vector{2, 3, 1, 0}));
     }
 
@@ -117,7 +119,7 @@ private Q_SLOTS:
         load().complete(slide, area, model, 1, {}, countBlock);
         QCOMPARE(blocks, 3);
         const cv::Rect all({}, area.grid.size);
-        QCOMPARE(largestDifference(load().map().read(all), scanWhole(slide, area, model).read(all)), 0);
+        QCOMPARE(largestDifference(load().maps().front().read(all), scanWhole(slide, area, model).read(all)), 0);
     }
 
     static void refusesSlidesOnWhichScoresMeanNothing()

@@ -4,6 +4,7 @@
 #include "core/image/tiff_writer.h"
 #include "core/slide/tiff_layout.h"
 
+#include "core/engine/class_scores.h"
 #include <QProcess>
 #include <QTemporaryDir>
 #include <opencv2/imgproc.hpp>
@@ -73,7 +74,8 @@ void corruptTile(const QString& slide, cv::Point tile)
 Model markerModel()
 {
     Model model = loadModel(fixture("tiny.safetensors"));
-    for (auto& [name, array] : model.weights) {
+    nn::Weights weights = *model.weights;
+    for (auto& [name, array] : weights) {
         const auto perFilter =
             static_cast<float>(std::ssize(array.values) / array.shape[0]); // NOLINT(*-integer-division)
         float value = name.ends_with("scale") || name.ends_with("variance") ? 1 : 0;
@@ -82,12 +84,13 @@ Model markerModel()
         }
         std::ranges::fill(array.values, value);
     }
-    std::vector<float>& first = model.weights["stem1.weight"].values;
+    std::vector<float>& first = weights["stem1.weight"].values;
     for (std::size_t i = 0; i < first.size(); ++i) {
         first[i] *= std::array{-2.F, 2.F, 0.F}.at(i / 36 % 3);
     }
-    model.weights["head_weight"].values = {0, 0, 0, 10, 10, 10};
-    model.weights["head_bias"].values = {0, -4};
+    weights["head_weight"].values = {0, 0, 0, 10, 10, 10};
+    weights["head_bias"].values = {0, -4};
+    model.weights = std::make_shared<const nn::Weights>(weights);
     model.normalisation = {};
     model.name = "marker";
     model.scope = "It knows only green markers.";
@@ -103,6 +106,49 @@ QString markerModelPath()
     return path;
 }
 
+Model greenClassifier()
+{
+    Model model = loadModel(fixture("models/wsinfer_resnet"), {.mpp = 1});
+    nn::Weights weights = *model.weights;
+    for (auto& [name, array] : weights) {
+        const auto perFilter =
+            static_cast<float>(std::ssize(array.values) / array.shape[0]); // NOLINT(*-integer-division)
+        const bool isGain = array.shape.size() == 1 && (name.ends_with("weight") || name.ends_with("running_var"));
+        std::ranges::fill(array.values, isGain ? 1 : 0);
+        if (name.ends_with("downsample.0.weight")) {
+            std::ranges::fill(array.values, 1 / perFilter);
+        }
+    }
+    std::vector<float>& first = weights["conv1.weight"].values;
+    for (std::size_t i = 0; i < first.size(); ++i) {
+        first[i] = std::array{-1.F, 1.F, 0.F}.at(i / 49 % 3) / 49;
+    }
+    std::ranges::fill(weights["fc.weight"].values | std::views::drop(16) | std::views::take(16), 0.5);
+    weights["fc.bias"].values = {3, 0, 1};
+    model.weights = std::make_shared<const nn::Weights>(weights);
+    model.normalisation = {};
+    model.name = "green";
+    return model;
+}
+
+cv::Mat1f tumourLogits(const Engine& engine, const Pixels& image)
+{
+    const cv::Mat logits = engine.onePass(image).clone();
+    return logOdds(probabilities(logits.reshape(1, static_cast<int>(logits.total()))), 1).reshape(1, logits.rows);
+}
+
+void useScratchFolders()
+{
+    for (const char* name : {"XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
+        qputenv(name, scratch("home").toUtf8());
+    }
+}
+
+QJsonValue jsonOf(const Run& run)
+{
+    return QJsonValue::fromJson(run.out);
+}
+
 QString errorOf(const std::function<void()>& work)
 {
     try {
@@ -115,8 +161,11 @@ QString errorOf(const std::function<void()>& work)
 
 double largestDifference(const cv::Mat& a, const cv::Mat& b)
 {
-    const bool comparable = !a.empty() && a.size() == b.size() && cv::checkRange(a) && cv::checkRange(b);
-    return comparable ? cv::norm(a, b, cv::NORM_INF) : std::numeric_limits<double>::infinity();
+    const bool comparable =
+        !a.empty() && a.rows == b.rows && a.cols == b.cols && cv::checkRange(a) && cv::checkRange(b);
+    return comparable ? cv::norm(a.dims == 1 ? a.reshape(0, {1, a.cols}) : a,
+                                 b.dims == 1 ? b.reshape(0, {1, b.cols}) : b, cv::NORM_INF)
+                      : std::numeric_limits<double>::infinity();
 }
 
 Run runProgram(const QStringList& arguments)

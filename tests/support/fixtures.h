@@ -4,6 +4,7 @@
 #include "core/image/pixels.h"
 #include "core/model/model.h"
 
+#include "core/engine/engine.h"
 #include <QTest>
 
 namespace histolens::test {
@@ -31,6 +32,14 @@ void corruptTile(const QString& slide, cv::Point tile);
 Model markerModel();
 QString markerModelPath();
 
+/// A ResNet of 48 px at 1 µm/px that takes a window for Tumor if it is mostly marker, and else for stroma, never fat.
+Model greenClassifier();
+/// Of every window of an image, for a model with two classes that scans in one pass.
+cv::Mat1f tumourLogits(const Engine& engine, const Pixels& image);
+
+/// Keeps the model library and the caches in the scratch folder, also for `runProgram`.
+void useScratchFolders();
+
 /// The message of the Error that `work` throws, or empty.
 QString errorOf(const std::function<void()>& work);
 double largestDifference(const cv::Mat& a, const cv::Mat& b);
@@ -42,6 +51,7 @@ struct Run {
 };
 /// Runs the real program with no display, in the scratch folder.
 Run runProgram(const QStringList& arguments);
+QJsonValue jsonOf(const Run& run);
 
 } // namespace histolens::test
 

@@ -2,15 +2,14 @@
 
 #include "ui/look/theme.h"
 
+#include <QMetaProperty>
 #include <QtWidgets>
 
 namespace histolens::test {
 
 void useScratchHome()
 {
-    for (const char* name : {"XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
-        qputenv(name, scratch("home").toUtf8());
-    }
+    useScratchFolders();
     QCoreApplication::setOrganizationName("histolens");
     QSettings::setDefaultFormat(QSettings::IniFormat);
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, scratch("home"));
@@ -24,6 +23,12 @@ void clickButton(QWidget& dialog, const QString& text)
     const auto found = std::ranges::find(buttons, text, [](const QPushButton* one) { return one->text().remove('&'); });
     QVERIFY2(found != buttons.end(), qPrintable(text));
     QTest::mouseClick(*found, Qt::LeftButton);
+}
+
+void fill(QWidget& dialog, const QString& label, const QVariant& value)
+{
+    auto* field = dialog.findChild<QWidget*>(label);
+    QVERIFY2(field != nullptr && field->metaObject()->userProperty().write(field, value), qPrintable(label));
 }
 
 void chooseFile(QWidget& dialog, const QString& path)

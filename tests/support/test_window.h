@@ -50,14 +50,15 @@ public:
     /// The same by a key.
     void answerKeys(const QString& keys, const std::function<void(QWidget&)>& answer);
 
-    QPointF onScreen(Level0Point point) { return view().camera().toScreen(view().size()).map(toQt(point)); }
-
-private:
+    /// The same for anything else, and for a dialog that a job is about to open.
     void answerAfter(const std::function<void()>& action, const std::function<void(QWidget&)>& answer);
+    QPointF onScreen(Level0Point point) { return view().camera().toScreen(view().size()).map(toQt(point)); }
 };
 
 /// Clicks the button of a dialog that has this text, but for any "&".
 void clickButton(QWidget& dialog, const QString& text);
+/// Sets the field of a form that has this label.
+void fill(QWidget& dialog, const QString& label, const QVariant& value);
 /// Types a path into a file dialog, and accepts it.
 void chooseFile(QWidget& dialog, const QString& path);
 

@@ -66,9 +66,7 @@ void groupByHand(Workbench& bench)
     FormDialog dialog(bench.window, "New Case");
     const QLineEdit& name = dialog.add("&Case", new QLineEdit);
     const QCheckBox& isOneEach = dialog.add("", new QCheckBox("&Each slide shows one node of its own"));
-    dialog.okButton().setEnabled(false);
-    QObject::connect(&name, &QLineEdit::textChanged, &dialog,
-                     [&](const QString& text) { dialog.okButton().setEnabled(!text.trimmed().isEmpty()); });
+    dialog.require(name);
     if (paths.isEmpty() || !dialog.ask()) {
         return;
     }

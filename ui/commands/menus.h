@@ -13,6 +13,7 @@ void addAnnotateMenu(Workbench& bench);
 void addScanMenu(Workbench& bench);
 void addReviewMenu(Workbench& bench);
 void addCaseMenu(Workbench& bench);
+void addResearchMenu(Workbench& bench);
 void addOverlaysMenu(Workbench& bench);
 void addWorkspaceMenu(Workbench& bench);
 void addHelpMenu(Workbench& bench);
@@ -23,6 +24,8 @@ void addHandOverCommands(Workbench& bench, QMenu& menu);
 
 /// Opens the slide of a case that has this key.
 void openForReview(Workbench& bench, const QString& key);
+/// The text of the command that scans with this model.
+QString scanTitle(const Model& model);
 /// Where file dialogs start.
 QString currentFolder(const Workbench& bench);
 void importInto(Workbench& bench, const QPointer<SlideDocument>& document, const QStringList& paths);

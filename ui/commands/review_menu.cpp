@@ -25,7 +25,7 @@ void sayWhatIsNext(Workbench& bench)
         text = "There is no more so far. The scan is still running.";
     } else if (reviewerOf(bench).review().completion) {
         text = "This slide is reviewed. " + keyOf("nextSlide") + " goes to the next.";
-    } else if (!bench.views.document()->scan().hasMap()) {
+    } else if (!bench.views.document()->scan().hasFindings()) {
         text = "This slide is not scanned. " + keyOf("markReviewed") + " completes it by eye.";
     }
     bench.window.statusBar()->showMessage(text, 8000);

@@ -4,10 +4,14 @@
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
+#include <QMetaProperty>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSettings>
+#include <QTimer>
 
 namespace histolens {
 
@@ -31,6 +35,45 @@ QPlainTextEdit& FormDialog::addNote(const QString& text)
     note.setTabChangesFocus(true);
     note.setMaximumHeight(7 * note.fontMetrics().height());
     return note;
+}
+
+void FormDialog::require(const QLineEdit& field)
+{
+    m_required.append(&field);
+    connect(&field, &QLineEdit::textChanged, this, &FormDialog::checkRequired);
+    checkRequired();
+}
+
+void FormDialog::setShown(QWidget& field, bool isShown)
+{
+    m_form->setRowVisible(&field, isShown);
+    checkRequired();
+    QTimer::singleShot(0, this, &QWidget::adjustSize);
+}
+
+void FormDialog::checkRequired() const
+{
+    m_ok->setEnabled(std::ranges::all_of(m_required, [this](const QLineEdit* field) {
+        return !field->isVisibleTo(this) || !field->text().trimmed().isEmpty();
+    }));
+}
+
+void FormDialog::remember()
+{
+    for (int row = 0; row < m_form->rowCount(); ++row) {
+        const QLayoutItem* item = m_form->itemAt(row, QFormLayout::FieldRole);
+        QWidget* field = item != nullptr ? item->widget() : nullptr;
+        if (field == nullptr || !field->metaObject()->userProperty().isWritable() || field->inherits("QPushButton")) {
+            continue;
+        }
+        const QMetaProperty value = field->metaObject()->userProperty();
+        const QString key = "forms/" + windowTitle() + '/' +
+                            (field->objectName().isEmpty() ? QString::number(row) : field->objectName().remove('/'));
+        if (QSettings().contains(key)) {
+            value.write(field, QSettings().value(key));
+        }
+        connect(this, &QDialog::accepted, field, [=] { QSettings().setValue(key, value.read(field)); });
+    }
 }
 
 std::optional<int> chooseOne(QWidget& parent, const QString& title, const QString& prompt, const QStringList& items,

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+class QLineEdit;
 class QPlainTextEdit;
 class QPushButton;
 
@@ -37,11 +38,19 @@ public:
     /// Adds a few lines of free text.
     QPlainTextEdit& addNote(const QString& text);
 
+    /// The form cannot be accepted while this field is shown and empty.
+    void require(const QLineEdit& field);
+    void setShown(QWidget& field, bool isShown);
+    /// Fills the fields with what they held when a form of this title was last accepted. Call it once all are added.
+    void remember();
     QPushButton& okButton() const { return *m_ok; }
     bool ask() { return exec() == Accepted; }
 
 private:
+    void checkRequired() const;
+
     QFormLayout* m_form = new QFormLayout;
+    QList<const QLineEdit*> m_required;
     QPushButton* m_ok;
 };
 

@@ -109,8 +109,8 @@ void editSlideFacts(QWidget& parent, SlideDocument& document)
 void markReviewed(QWidget& parent, SlideDocument& document)
 {
     const QPointer reviewer = &document.reviewer();
-    const bool isScanned =
-        document.scan().state() == SlideScan::State::Complete && document.scan().analysis().coverage.analysedMm2 > 0;
+    const bool isScanned = document.scan().hasFindings() && document.scan().state() == SlideScan::State::Complete &&
+                           document.scan().analysis().coverage.analysedMm2 > 0;
     const QString open = leftOpen(reviewer->completion(false));
     if (isScanned && open.isEmpty()) {
         reviewer->complete(false);

@@ -21,13 +21,24 @@ void paintKey(QPainter& painter, const QRect& row, const QString& text, ColourAt
     painter.drawText(row.adjusted(swatch.width() + 6, 0, 0, 0), Qt::AlignVCenter, text);
 }
 
-QPixmap drawLegend(const QPainter& like, const OverlayStyle& style, bool isRaw, bool hasUnreadable)
+QPixmap drawLegend(const QPainter& like, const Legend& content)
 {
-    const int line = like.fontMetrics().height();
-    const QString title = isRaw ? "Tumour score, raw" : "Tumour score";
-    const int width = std::max(130, like.fontMetrics().horizontalAdvance(title));
     constexpr int barHeight = 10;
-    const QRect plate(0, 0, width + 2 * platePadding, (hasUnreadable ? 4 : 3) * line + barHeight + 2 * platePadding);
+    constexpr int mostKeys = 16;
+    constexpr int mostWidth = 220;
+    const QFontMetrics metrics = like.fontMetrics();
+    const int line = metrics.height();
+    const QStringList keys = content.hasBar ? QStringList() : content.labels.mid(0, mostKeys);
+    int width = std::max(130, metrics.horizontalAdvance(content.title));
+    std::ranges::for_each(keys,
+                          [&](const QString& key) { width = std::max(width, 30 + metrics.horizontalAdvance(key)); });
+    width = std::min(width, mostWidth);
+    const int lines =
+        1 + static_cast<int>(keys.size() +
+                             std::ranges::count(
+                                 std::array{content.hasBar, content.showsNotAnalysed, content.showsUnreadable}, true));
+    const QRect plate(0, 0, width + 2 * platePadding,
+                      lines * line + (content.hasBar ? barHeight + 2 * platePadding : platePadding + 2));
     const double scale = like.device()->devicePixelRatioF();
     QPixmap legend(plate.size() * scale);
     legend.setDevicePixelRatio(scale);
@@ -37,24 +48,32 @@ QPixmap drawLegend(const QPainter& like, const OverlayStyle& style, bool isRaw, 
     paintPlate(painter, plate);
 
     QRect row(plate.left() + platePadding, plate.top() + platePadding / 2, width, line);
-    painter.drawText(row, Qt::AlignVCenter, title);
-    // Scores below the threshold are clear, so the bar starts there. The colours are on a fixed scale.
-    const QRect bar(row.left(), row.bottom() + 4, width, barHeight);
-    QLinearGradient colours(bar.left(), 0, bar.right(), 0);
-    constexpr int stops = 8;
-    for (int stop = 0; stop <= stops; ++stop) {
-        const double share = static_cast<double>(stop) / stops;
-        colours.setColorAt(share, scoreColour(style.colours, std::lerp(style.threshold, 1.0, share)));
+    painter.drawText(row, Qt::AlignVCenter, metrics.elidedText(content.title, Qt::ElideRight, width));
+    if (content.hasBar) {
+        const QRect bar(row.left(), row.bottom() + 4, width, barHeight);
+        QLinearGradient colours(bar.left(), 0, bar.right(), 0);
+        for (double stop = 0; const QColor& colour : content.colours) {
+            colours.setColorAt(stop++ / static_cast<double>(content.colours.size() - 1), colour);
+        }
+        painter.fillRect(bar, colours);
+        row.moveTop(bar.bottom() + 2);
+        painter.drawText(row, Qt::AlignLeft, content.labels.front());
+        painter.drawText(row, Qt::AlignRight, content.labels.back());
+        row.translate(0, 2);
     }
-    painter.fillRect(bar, colours);
-    row.moveTop(bar.bottom() + 2);
-    painter.drawText(row, Qt::AlignLeft, QString::number(style.threshold, 'f', 2));
-    painter.drawText(row, Qt::AlignRight, "1");
-    row.translate(0, line + 2);
-    paintKey(painter, row, "Not analysed",
-             [](int x, int y) { return isOnHatch(x, y, 1) ? hatchColour().rgb() : qRgb(240, 240, 240); });
-    if (hasUnreadable) {
-        paintKey(painter, row.translated(0, line), "Unreadable", [](int x, int y) {
+    const auto addKey = [&](const QString& text, const auto& colourAt) {
+        row.translate(0, line);
+        paintKey(painter, row, metrics.elidedText(text, Qt::ElideRight, width - 28), colourAt);
+    };
+    for (const auto& [key, colour] : std::views::zip(keys, content.colours)) {
+        addKey(key, [&](int, int) { return colour.rgb(); });
+    }
+    if (content.showsNotAnalysed) {
+        addKey("Not analysed",
+               [](int x, int y) { return isOnHatch(x, y, 1) ? hatchColour().rgb() : qRgb(240, 240, 240); });
+    }
+    if (content.showsUnreadable) {
+        addKey("Unreadable", [](int x, int y) {
             const Colour colour = unreadableColour(x, y);
             return qRgb(colour[2], colour[1], colour[0]);
         });
@@ -65,20 +84,47 @@ QPixmap drawLegend(const QPainter& like, const OverlayStyle& style, bool isRaw, 
 
 } // namespace
 
-void paintLegend(QPainter& painter, QSize view, const ScanOverlay& overlay, bool isRaw, bool hasUnreadable)
+Legend legendOf(const ScanOverlay& overlay, bool isRaw, bool hasUnreadable)
 {
-    // It is the same from frame to frame, and its text is slow to lay out.
-    const OverlayStyle& style = overlay.style();
-    const QString key = QString::asprintf("legend %g %d %d %d %g %d", style.threshold, static_cast<int>(style.colours),
-                                          static_cast<int>(isRaw), static_cast<int>(hasUnreadable),
-                                          painter.device()->devicePixelRatioF(), painter.fontMetrics().height());
-    QPixmap legend;
-    if (!QPixmapCache::find(key, &legend)) {
-        legend = drawLegend(painter, style, isRaw, hasUnreadable);
-        QPixmapCache::insert(key, legend);
+    Legend legend{.title = "Likeliest class", .showsNotAnalysed = true, .showsUnreadable = hasUnreadable};
+    if (overlay.showsClassMap()) {
+        legend.labels = overlay.model().classes;
+        std::ranges::transform(std::views::iota(0, static_cast<int>(legend.labels.size())),
+                               std::back_inserter(legend.colours), classColour);
+        return legend;
     }
-    const QSizeF corner = view - legend.deviceIndependentSize() - QSizeF(hudMargin, hudMargin);
-    painter.drawPixmap(QPointF(corner.width(), corner.height()), legend);
+    // Scores below the threshold are clear, so the bar starts there. The colours are on a fixed scale.
+    const OverlayStyle& style = overlay.style();
+    constexpr int stops = 8;
+    for (int stop = 0; stop <= stops; ++stop) {
+        legend.colours.append(
+            scoreColour(style.colours, std::lerp(style.threshold, 1.0, static_cast<double>(stop) / stops)));
+    }
+    legend.title =
+        overlay.showsTumour() ? QString("Tumour score") + (isRaw ? ", raw" : "") : "Score of " + overlay.className();
+    legend.labels = {QString::number(style.threshold, 'f', 2), "1"};
+    legend.hasBar = true;
+    return legend;
+}
+
+void paintLegends(QPainter& painter, QSize view, const std::vector<Legend>& legends)
+{
+    double bottom = view.height() - hudMargin;
+    for (const Legend& content : legends) {
+        // It is the same from frame to frame, and its text is slow to lay out.
+        QString key = QString::asprintf("legend %d %g %d ", static_cast<int>(content.showsUnreadable),
+                                        painter.device()->devicePixelRatioF(), painter.fontMetrics().height()) +
+                      content.title + content.labels.join('\n');
+        std::ranges::for_each(content.colours, [&](const QColor& colour) { key += colour.name(); });
+        QPixmap legend;
+        if (!QPixmapCache::find(key, &legend)) {
+            legend = drawLegend(painter, content);
+            QPixmapCache::insert(key, legend);
+        }
+        bottom -= legend.deviceIndependentSize().height();
+        painter.drawPixmap(QPointF(view.width() - hudMargin - legend.deviceIndependentSize().width(), bottom), legend);
+        bottom -= 4;
+    }
 }
 
 } // namespace histolens

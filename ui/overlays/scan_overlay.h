@@ -9,7 +9,15 @@ namespace histolens {
 /// A document's scan as the settings show it. It refers to both, and is made for one frame.
 class ScanOverlay {
 public:
-    ScanOverlay(const SlideDocument& document, const ViewSettings& settings);
+    ScanOverlay(const SlideDocument& document, const SlideScan& scan, const ViewSettings& settings);
+
+    const Model& model() const { return m_scan->model(); }
+    bool showsClassMap() const { return m_showsClassMap; }
+    bool showsTumour() const { return !m_showsClassMap && m_class == model().positive; }
+    /// Of the heatmap.
+    QString className() const { return model().classes.value(m_class); }
+    /// Such as "Score 0.93", for a place on the slide.
+    QString scoreText(Level0Point point) const;
 
     const OverlayStyle& style() const { return m_style; }
     /// Null before a scan.
@@ -22,7 +30,10 @@ public:
 
 private:
     const SlideDocument* m_document;
-    const HeatPicture* m_heat;
+    const SlideScan* m_scan;
+    const HeatPicture* m_heat = nullptr;
+    int m_class = 0;
+    bool m_showsClassMap = false;
     OverlayStyle m_style;
 };
 

@@ -16,6 +16,7 @@ ViewSettings::ViewSettings()
     addLayer({.id = layers::mask, .name = "Tissue mask", .isVisible = false, .opacity = 0.8});
     addLayer({.id = layers::annotations, .name = "Annotations"});
     addLayer({.id = layers::review, .name = "Review"});
+    addLayer({.id = layers::research, .name = "Research maps", .opacity = 0.65});
 }
 
 void ViewSettings::addLayer(Layer layer)

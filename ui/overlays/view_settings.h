@@ -23,6 +23,7 @@ constexpr auto points = "points";
 constexpr auto mask = "mask";
 constexpr auto annotations = "annotations";
 constexpr auto review = "review";
+constexpr auto research = "research";
 
 } // namespace layers
 
@@ -38,6 +39,9 @@ public:
         bool hidesAll = false;
         bool outlineOnly = false;
         bool showsRaw = false;
+        // For a model with several classes. With neither, its tumour class is shown if it has one.
+        QString shownClass;
+        bool showsClassMap = false;
         ColourMap colours = ColourMap::Viridis;
         bool fillsShapes = false;
         bool showsNames = true;

@@ -46,6 +46,39 @@ QLayout* makeColourChoice(ViewSettings& settings)
     return row({new QLabel("Colours"), colours});
 }
 
+/// Hidden unless the active view's model maps several classes.
+QWidget* makeClassChoice(Workbench& bench)
+{
+    auto* box = new QComboBox;
+    box->setObjectName("shownClass");
+    box->setAccessibleName("Map to show");
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->hide();
+    const auto show = [box, &bench] {
+        const Model& model = bench.hasSlide() ? bench.views.active().scan().model() : *bench.session.model();
+        box->setVisible(bench.hasSlide() && model.mappedClasses().size() > 1 &&
+                        model.classes.size() <= Model::maxMappedClasses);
+        if (box->isHidden()) {
+            return;
+        }
+        if (box->property("classes") != model.classes) {
+            box->setProperty("classes", model.classes);
+            box->clear();
+            box->addItem("Map of the likeliest classes");
+            std::ranges::for_each(model.classes,
+                                  [&](const QString& name) { box->addItem("Heatmap of " + name, name); });
+        }
+        const ScanOverlay overlay = bench.views.active().overlay();
+        box->setCurrentIndex(overlay.showsClassMap() ? 0 : box->findData(overlay.className()));
+    };
+    QObject::connect(&bench.views, &ViewGrid::changed, box, show);
+    QObject::connect(box, &QComboBox::activated, box, [box, &bench](int index) {
+        bench.settings.set(&ViewSettings::Options::shownClass, box->itemData(index).toString());
+        bench.settings.set(&ViewSettings::Options::showsClassMap, index == 0);
+    });
+    return box;
+}
+
 QWidget* makeFindingControls(Workbench& bench)
 {
     auto* threshold =
@@ -66,17 +99,17 @@ QWidget* makeFindingControls(Workbench& bench)
     }
     layout->addWidget(reset);
 
-    const FindingSettings defaults{.operatingPoint = bench.session.model()->operatingPoint};
+    const auto defaults = [&bench] { return FindingSettings{.operatingPoint = bench.session.model()->operatingPoint}; };
     ViewGrid& views = bench.views;
     const auto show = [=, &views] {
-        const FindingSettings settings = views.document() != nullptr ? views.document()->findingSettings() : defaults;
+        const FindingSettings settings = views.document() != nullptr ? views.document()->findingSettings() : defaults();
         controls->setEnabled(views.document() != nullptr && !views.document()->keepsScan());
         threshold->setValue(settings.operatingPoint.threshold);
         radius->setValue(settings.nmsRadiusUm);
-        reset->setEnabled(settings != defaults);
+        reset->setEnabled(settings != defaults());
     };
     const auto apply = [=, &views] {
-        FindingSettings settings = defaults;
+        FindingSettings settings = defaults();
         settings.operatingPoint.threshold = threshold->value();
         settings.nmsRadiusUm = radius->value();
         views.document()->setFindingSettings(settings);
@@ -86,7 +119,7 @@ QWidget* makeFindingControls(Workbench& bench)
     QObject::connect(threshold, &NumberSlider::edited, controls, apply);
     QObject::connect(radius, &NumberSlider::edited, controls, apply);
     QObject::connect(reset, &QPushButton::clicked, controls,
-                     [&views, defaults] { views.document()->setFindingSettings(defaults); });
+                     [&views, defaults] { views.document()->setFindingSettings(defaults()); });
     return controls;
 }
 
@@ -97,6 +130,7 @@ QWidget* makeLayersPanel(Workbench& bench)
     const Commands& commands = bench.commands;
     auto* panel = new QWidget;
     auto* layout = new QVBoxLayout(panel);
+    layout->addWidget(makeClassChoice(bench));
     layout->addLayout(makeLayerList(bench));
     layout->addSpacing(6);
     layout->addWidget(checkBoxFor(commands.action("fillShapes"), "Fill annotations"));

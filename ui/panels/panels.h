@@ -22,6 +22,8 @@ QWidget* makeSlidesPanel(Workbench& bench);
 QWidget* makeAnnotationsPanel(Workbench& bench);
 QWidget* makeCasesPanel(Workbench& bench);
 QWidget* makeReviewPanel(Workbench& bench);
+QWidget* makeModelsPanel(Workbench& bench);
+QWidget* makeTrainingPanel(Workbench& bench);
 QWidget* makeJobsPanel(Workbench& bench);
 QWidget* makeLayersPanel(Workbench& bench);
 QWidget* makeDisplayPanel(Workbench& bench);

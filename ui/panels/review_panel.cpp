@@ -120,7 +120,7 @@ QString progressOf(const SlideDocument& document)
     if (review.completion) {
         return (review.completion->isByEye ? "Completed by eye, " : "Reviewed, ") + confirmed;
     }
-    if (!document.scan().hasMap()) {
+    if (!document.scan().hasFindings()) {
         return "Not scanned, " + confirmed;
     }
     return QString::number(std::ranges::count_if(document.reviewer().items(), &ReviewItem::isOpen)) + " to decide, " +

@@ -2,6 +2,7 @@
 #include "ui/look/widgets.h"
 #include "ui/panels/panels.h"
 
+#include "ui/commands/menus.h"
 #include <QtWidgets>
 
 namespace histolens {
@@ -9,8 +10,9 @@ namespace {
 
 using enum SlideScan::State;
 
-QString outcomeText(const Analysis& analysis)
+QString outcomeText(const SlideScan& scan)
 {
+    const Analysis& analysis = scan.analysis();
     const Coverage& coverage = analysis.coverage;
     if (coverage.analysedMm2 == 0) {
         return coverage.unreadableMm2 > 0 ? "None of the tissue can be read."
@@ -20,6 +22,9 @@ QString outcomeText(const Analysis& analysis)
                    QString(" in %1 mm², slide score %2.")
                        .arg(coverage.analysedMm2, 0, 'f', 1)
                        .arg(analysis.findings.slideScore, 0, 'f', 2);
+    if (!scan.hasFindings()) {
+        text = QString("Classes mapped in %1 mm². The model has no tumour class.").arg(coverage.analysedMm2, 0, 'f', 1);
+    }
     if (coverage.unreadableMm2 > 0) {
         text += QString(" %1 mm² is unreadable.").arg(coverage.unreadableMm2, 0, 'g', 2);
     }
@@ -39,12 +44,15 @@ QString statusText(const SlideScan& scan, const std::optional<JobStatus>& job)
         if (job && job->state == JobStatus::State::Waiting) {
             return "Waiting for another scan to pause…";
         }
-        return QString("Scanning, %1%").arg(percent) +
+        return (job && !job->progress.stage.isEmpty() && job->progress.stage != "Scanning"
+                    ? job->progress.stage + QString(", %1%").arg(qFloor(100 * job->progress.fraction))
+                    : QString("Scanning, %1%").arg(percent)) +
                (job && job->secondsLeft ? ", " + timeLeftText(*job->secondsLeft) : "");
     case Partial:
-        return QString("Stopped at %1%. The rest is not analysed.").arg(percent);
+        return scan.isRegionDone() ? "Only the selected areas were scanned. The rest is not analysed."
+                                   : QString("Stopped at %1%. The rest is not analysed.").arg(percent);
     case Complete:
-        return outcomeText(scan.analysis());
+        return outcomeText(scan);
     }
     return {};
 }
@@ -85,20 +93,23 @@ private:
     void refresh()
     {
         const SlideDocument* document = m_bench.views.document();
-        const SlideScan* scan = document != nullptr ? &document->scan() : nullptr;
+        const SlideScan* scan = document != nullptr ? &m_bench.views.active().scan() : nullptr;
+        const Model& model = scan != nullptr ? scan->model() : *m_bench.session.model();
         const SlideScan::State state = scan != nullptr ? scan->state() : NotStarted;
         m_status->setText(scan != nullptr ? statusText(*scan, m_bench.session.jobs().job(scan->job())) : "");
-        m_detail->setText(scan != nullptr && !scan->problem().isEmpty()
-                              ? scan->problem()
-                              : (m_bench.session.model()->scope + " For research use.").trimmed());
+        m_detail->setText(
+            scan != nullptr && !scan->problem().isEmpty()
+                ? scan->problem()
+                : ((model.isBundled() ? QString() : model.name + ". ") + model.scope + " For research use.")
+                      .simplified());
         m_progress->setValue(scan != nullptr && scan->hasMap() ? qRound(100 * scan->analysis().coverage.scannedShare())
                                                                : 0);
         m_progress->setVisible(state == Running);
         m_stop->setVisible(state == Running);
         m_setScale->setVisible(state == Refused && document->reviewer().review().isHe());
-        m_export->setVisible(state == Complete);
+        m_export->setVisible(state == Complete || (scan != nullptr && scan->isRegionDone()));
         m_start->setVisible(state == Preparing || state == NotStarted || state == Partial);
-        m_start->setText(state == Partial ? "Resume the Scan" : m_bench.commands.action("scan")->text().mid(1));
+        m_start->setText(state == Partial ? "Resume the Scan" : scanTitle(model));
     }
 
     Workbench& m_bench;

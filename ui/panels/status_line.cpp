@@ -1,4 +1,4 @@
-#include "core/base/logit.h"
+
 #include "core/render/magnification.h"
 #include "ui/panels/panels.h"
 
@@ -15,18 +15,6 @@ QString positionText(const SlideInfo& info, Level0Point point)
     return QString("x %1, y %2 mm")
         .arg(point.x * info.mpp->x / 1000, 0, 'f', 3)
         .arg(point.y * info.mpp->y / 1000, 0, 'f', 3);
-}
-
-QString scoreText(const HeatPicture& heat, Level0Point point)
-{
-    if (heat.isNull()) {
-        return {};
-    }
-    const float logit = heat.map().logitAt(point);
-    if (std::isnan(logit)) {
-        return "Not analysed";
-    }
-    return logit == Heatmap::unreadable ? "Unreadable" : "Score " + QString::number(scoreOf(logit), 'f', 2);
 }
 
 /// Painted by hand: labels would have the window laid out again at every move of the pointer.
@@ -66,7 +54,7 @@ private:
             const SlideInfo& info = document->info();
             const Level0Point point = m_pointed != nullptr ? view.slidePointAt(m_pointer) : view.camera().centre;
             const double zoom = view.camera().zoom;
-            parts = {scoreText(ScanOverlay(*document, m_bench.settings).heat(), point), positionText(info, point),
+            parts = {view.overlay().scoreText(point), positionText(info, point),
                      zoomText(info, zoom) +
                          (info.mpp ? QString(" (%1 µm/px)").arg(info.mpp->mean() / zoom, 0, 'g', 3) : "")};
         }

@@ -68,7 +68,7 @@ void Reviewer::patchItems(const SlideReview& before)
 void Reviewer::list()
 {
     const SlideScan& scan = m_document.scan();
-    const std::pair basis(scan.hasMap() ? scan.revision() : -1, scan.state() == SlideScan::State::Running);
+    const std::pair basis(scan.hasFindings() ? scan.revision() : -1, scan.state() == SlideScan::State::Running);
     if (m_isListing || !m_document.isShown()) {
         return;
     }
@@ -82,7 +82,7 @@ void Reviewer::list()
     }
     const auto work =
         [leads = basis == m_leadsFor ? std::optional(m_leads) : std::nullopt,
-         analysis = scan.hasMap() ? scan.analysis() : Analysis(), area = basis.second ? std::nullopt : scan.area(),
+         analysis = scan.hasFindings() ? scan.analysis() : Analysis(), area = basis.second ? std::nullopt : scan.area(),
          threshold = scan.model().operatingPoint.threshold, mpp = m_document.info().mpp, review = review()] {
             yieldToWindow();
             const Leads found = leads

@@ -15,6 +15,7 @@ Session::Session(Model model, Workspace workspace)
 {
     connect(&m_store, &StoreQueue::failed, this, [this](const QString& text) { Q_EMIT notice({.text = text}); });
     connect(&m_store, &StoreQueue::damaged, this, &Session::offerRestore);
+    connect(&m_training, &TrainingJob::finished, &m_shelf, &ModelShelf::reload);
     auto* hourly = new QTimer(this);
     hourly->callOnTimeout(this, &Session::backUp);
     hourly->start(std::chrono::hours(1));
@@ -24,6 +25,19 @@ Session::Session(Model model, Workspace workspace)
 Session::~Session()
 {
     leaveWorkspace();
+}
+
+void Session::setModel(Model model)
+{
+    m_model = std::make_shared<const Model>(std::move(model));
+    m_worklist.reset();
+    Q_EMIT modelChanged();
+}
+
+void Session::setComparedModel(Model model)
+{
+    m_comparedModel = std::make_shared<const Model>(std::move(model));
+    Q_EMIT comparedModelChanged();
 }
 
 void Session::enterWorkspace()

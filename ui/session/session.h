@@ -3,9 +3,11 @@
 #include "core/job/job_queue.h"
 #include "core/model/model.h"
 #include "ui/session/class_book.h"
+#include "ui/session/model_shelf.h"
 #include "ui/session/notice.h"
 #include "ui/session/slide_document.h"
 #include "ui/session/store_queue.h"
+#include "ui/session/training_job.h"
 #include "ui/session/worklist.h"
 
 namespace histolens {
@@ -21,6 +23,13 @@ public:
     ~Session() override;
 
     const std::shared_ptr<const Model>& model() const { return m_model; }
+    /// The open slides drop their scans by the earlier one, which stay cached.
+    void setModel(Model model);
+    /// The second of two that are shown side by side; at first the same.
+    const std::shared_ptr<const Model>& comparedModel() const { return m_comparedModel; }
+    void setComparedModel(Model model);
+    ModelShelf& shelf() { return m_shelf; }
+    TrainingJob& training() { return m_training; }
     const Workspace& workspace() const { return m_store.workspace(); }
     StoreQueue& store() { return m_store; }
     JobQueue& jobs() { return m_jobs; }
@@ -54,6 +63,8 @@ public:
 Q_SIGNALS:
     void notice(const histolens::Notice& notice);
     void workspaceChanged();
+    void modelChanged();
+    void comparedModelChanged();
     /// A slide was opened or removed.
     void slidesChanged();
     void scanStateChanged(const QString& key);
@@ -73,7 +84,10 @@ private:
     void restore(const QString& backup);
 
     std::shared_ptr<const Model> m_model;
+    std::shared_ptr<const Model> m_comparedModel = m_model;
+    ModelShelf m_shelf;
     StoreQueue m_store;
+    TrainingJob m_training{m_jobs};
     JobQueue m_jobs;
     ClassBook m_classes{m_store};
     Worklist m_worklist{*this};

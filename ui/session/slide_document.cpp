@@ -11,15 +11,15 @@
 namespace histolens {
 
 SlideDocument::SlideDocument(Session& session, OpenedSlide opened, SlideRecord record, const SlideReview& review)
-    : m_session(session), m_opened(std::move(opened)), m_record(std::move(record)),
-      m_findingSettings{.operatingPoint = session.model()->operatingPoint}, m_scan(session, *this),
+    : m_session(session), m_opened(std::move(opened)), m_record(std::move(record)), m_scan(session, *this),
       m_shapes(session, m_record), m_reviewer(*this, review)
 {
-    // A threshold means nothing for another model.
-    if (const QJsonObject saved = m_record.view["findings"].toObject(); saved["model"] == session.model()->sha256) {
-        m_findingSettings.operatingPoint.threshold = saved["threshold"].toDouble();
-        m_findingSettings.nmsRadiusUm = saved["nms_radius_um"].toDouble();
-    }
+    loadFindingSettings();
+    connect(&session, &Session::modelChanged, this, [this] {
+        loadFindingSettings();
+        applyWork();
+    });
+    connect(&session, &Session::comparedModelChanged, this, &SlideDocument::applyWork);
     m_saveTimer.setSingleShot(true);
     m_saveTimer.setInterval(1000);
     connect(&m_saveTimer, &QTimer::timeout, this, &SlideDocument::saveView);
@@ -46,6 +46,37 @@ SlideDocument::~SlideDocument()
     QThreadPool::globalInstance()->start([slide = std::move(m_opened.slide)] {});
 }
 
+void SlideDocument::loadFindingSettings()
+{
+    m_findingSettings = {.operatingPoint = m_session.model()->operatingPoint};
+    // A threshold means nothing for another model.
+    if (const QJsonObject saved = m_record.view["findings"].toObject();
+        saved["model"] == m_session.model()->identity()) {
+        m_findingSettings.operatingPoint.threshold = saved["threshold"].toDouble();
+        m_findingSettings.nmsRadiusUm = saved["nms_radius_um"].toDouble();
+    }
+}
+
+SlideScan& SlideDocument::comparison()
+{
+    if (!m_comparison) {
+        m_comparison = std::make_unique<SlideScan>(m_session, *this, true);
+        m_comparison->follow(m_info.mpp, m_record.edits, {.stain = m_reviewer.review().stain});
+        connect(m_comparison.get(), &SlideScan::changed, this, &SlideDocument::changed);
+    }
+    return *m_comparison;
+}
+
+void SlideDocument::setTint(const QString& owner, Tint tint)
+{
+    if (tint.pieces.empty()) {
+        m_tints.remove(owner);
+    } else {
+        m_tints.insert(owner, std::move(tint));
+    }
+    Q_EMIT tinted();
+}
+
 QString SlideDocument::name() const
 {
     return QFileInfo(m_record.path).fileName();
@@ -68,7 +99,7 @@ void SlideDocument::setFindingSettings(const FindingSettings& settings)
     if (std::exchange(m_findingSettings, settings) == settings) {
         return;
     }
-    m_record.view["findings"] = QJsonObject{{"model", m_session.model()->sha256},
+    m_record.view["findings"] = QJsonObject{{"model", m_session.model()->identity()},
                                             {"threshold", settings.operatingPoint.threshold},
                                             {"nms_radius_um", settings.nmsRadiusUm}};
     m_saveTimer.start();
@@ -176,6 +207,9 @@ void SlideDocument::applyWork()
     const QJsonObject kept = m_reviewer.review().completion.value_or(Completion()).scan;
     m_keptSettings = kept.isEmpty() ? std::nullopt : std::optional(KeptScan::described(kept).settings);
     m_scan.follow(m_info.mpp, m_record.edits, m_reviewer.review());
+    if (m_comparison) {
+        m_comparison->follow(m_info.mpp, m_record.edits, {.stain = m_reviewer.review().stain});
+    }
     Q_EMIT changed();
 }
 
@@ -184,6 +218,9 @@ void SlideDocument::countView(int change)
     m_views += change;
     m_reviewer.list();
     m_scan.analyse();
+    if (m_comparison) {
+        m_comparison->analyse();
+    }
     Q_EMIT changed();
 }
 

@@ -5,6 +5,7 @@
 #include "core/workspace/workspace.h"
 #include "ui/session/slide_scan.h"
 
+#include "ui/overlays/tint.h"
 #include "ui/session/reviewer.h"
 #include "ui/session/shape_editor.h"
 #include <QJsonArray>
@@ -34,6 +35,11 @@ public:
     SlideScan& scan() { return m_scan; }
     const SlideScan& scan() const { return m_scan; }
 
+    /// By the session's compared model. It is made on first use, and no review rests on it.
+    SlideScan& comparison();
+    const Tints& tints() const { return m_tints; }
+    /// An empty one takes its owner's away.
+    void setTint(const QString& owner, Tint tint);
     ShapeEditor& shapes() { return m_shapes; }
     const ShapeEditor& shapes() const { return m_shapes; }
 
@@ -71,9 +77,11 @@ public:
 Q_SIGNALS:
     /// Anything about it changed, including its scan.
     void changed();
+    void tinted();
 
 private:
     void applyWork();
+    void loadFindingSettings();
     bool refusesScanRegions();
     void storeEdit(const AreaEdit& edit);
     void dropEdit(const AreaEdit& edit);
@@ -88,6 +96,8 @@ private:
     int m_views = 0;
     QTimer m_saveTimer;
     SlideScan m_scan;
+    std::unique_ptr<SlideScan> m_comparison;
+    Tints m_tints;
     ShapeEditor m_shapes;
     Reviewer m_reviewer;
 };

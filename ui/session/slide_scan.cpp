@@ -19,9 +19,9 @@ struct SlideScan::Plan {
     QString refusal;
     Analyser analyser;
 
-    ScanArea areaWith(const std::vector<AreaEdit>& edits) const
+    ScanArea areaWith(const std::vector<AreaEdit>& edits, const std::vector<Geometry>& regions = {}) const
     {
-        return {.grid = area.grid, .tissue = area.tissue, .edits = edits};
+        return {.grid = area.grid, .tissue = area.tissue, .edits = edits, .regions = regions};
     }
 };
 
@@ -42,8 +42,9 @@ QThreadPool& analysisThreads()
 
 } // namespace
 
-SlideScan::SlideScan(Session& session, const SlideDocument& document)
-    : m_session(session), m_document(document), m_focus(std::make_shared<Focus>())
+SlideScan::SlideScan(Session& session, const SlideDocument& document, bool isComparison)
+    : m_session(session), m_document(document), m_isComparison(isComparison),
+      m_model(isComparison ? session.comparedModel() : session.model()), m_focus(std::make_shared<Focus>())
 {
     m_refreshTimer.setInterval(leastRefreshMs);
     connect(&m_refreshTimer, &QTimer::timeout, this, [this] {
@@ -97,10 +98,13 @@ std::optional<SlideResult> SlideScan::result() const
     return SlideResult{.mpp = *m_mpp,
                        .precision = m_plan->stored->precision(),
                        .settings = m_analysis.settings,
-                       .edits = m_edits,
-                       .map = m_analysis.smoothed.map(),
-                       .coverage = m_analysis.coverage,
-                       .findings = m_analysis.findings};
+                       .area = m_plan->areaWith(m_edits, isRegionDone() ? m_regions : std::vector<Geometry>()),
+                       .maps = m_plan->stored->maps()};
+}
+
+FindingSettings SlideScan::settings() const
+{
+    return m_isComparison ? FindingSettings{.operatingPoint = m_model->operatingPoint} : m_document.findingSettings();
 }
 
 void SlideScan::setFocus(Level0Point point)
@@ -116,13 +120,13 @@ std::optional<ScanArea> SlideScan::area() const
 
 const Model& SlideScan::model() const
 {
-    return m_plan && m_plan->keptModel ? *m_plan->keptModel : *m_session.model();
+    return m_plan && m_plan->keptModel ? *m_plan->keptModel : *m_model;
 }
 
 QJsonObject SlideScan::keep()
 {
     stop();
-    if (!hasMap() || m_plan == nullptr) {
+    if (!hasFindings() || m_plan == nullptr) {
         return {};
     }
     const KeptScan kept{
@@ -130,9 +134,8 @@ QJsonObject SlideScan::keep()
         .settings = m_analysis.settings,
         .area = m_plan->areaWith(m_edits),
         .precision = m_plan->stored->precision()};
-    m_session.store().run([kept, key = m_document.key(), map = m_plan->stored->map()](const Workspace& workspace) {
-        kept.save(workspace, key, map);
-    });
+    m_session.store().run([kept, key = m_document.key(), map = m_plan->stored->maps().front()](
+                              const Workspace& workspace) { kept.save(workspace, key, map); });
     m_kept = kept.describe();
     return m_kept;
 }
@@ -143,8 +146,12 @@ void SlideScan::follow(std::optional<Mpp> mpp, const std::vector<AreaEdit>& edit
     const std::vector<AreaEdit> wanted = kept.isEmpty() ? edits : KeptScan::described(kept).area.edits;
     const QString stain = review.isHe() ? QString() : review.stain;
     const bool isEdited = std::exchange(m_edits, wanted) != wanted;
+    m_isRegionDone = m_isRegionDone && !isEdited;
+    const auto& chosen = m_isComparison ? m_session.comparedModel() : m_session.model();
+    const bool isOtherModel = std::exchange(m_model, chosen) != chosen;
     const bool isOtherScan =
-        std::exchange(m_kept, kept) != kept && (!kept.isEmpty() || model().sha256 != m_session.model()->sha256);
+        (std::exchange(m_kept, kept) != kept && (!kept.isEmpty() || model().identity() != m_model->identity())) ||
+        isOtherModel;
     const bool isOtherStain = std::exchange(m_otherStain, stain) != stain;
     if (std::exchange(m_mpp, mpp) != mpp || isOtherScan || isOtherStain || (!m_plan && m_prepareJob == 0)) {
         prepare();
@@ -160,9 +167,10 @@ void SlideScan::prepare()
     cancelJobs();
     m_plan.reset();
     m_analysis = {};
+    m_isRegionDone = false;
     m_problem.clear();
     const auto plan = std::make_shared<Plan>();
-    const auto work = [plan, slide = m_document.opened().slide, mpp = m_mpp, model = m_session.model(), kept = m_kept,
+    const auto work = [plan, slide = m_document.opened().slide, mpp = m_mpp, model = m_model, kept = m_kept,
                        stain = m_otherStain, key = m_document.key(),
                        workspace = m_session.workspace()](const JobControl& job) {
         try {
@@ -170,7 +178,7 @@ void SlideScan::prepare()
                 KeptScan scan = KeptScan::described(kept);
                 plan->stored = scan.load(workspace, key);
                 plan->area = scan.area;
-                plan->keptModel = scan.model.sha256 == model->sha256 ? std::nullopt : std::optional(scan.model);
+                plan->keptModel = scan.model.sha256 == model->identity() ? std::nullopt : std::optional(scan.model);
             } else if (!stain.isEmpty()) {
                 plan->refusal = stain == unknownStain
                                     ? "It does not look like H&E. If it is, say so with the slide's case and nodes."
@@ -192,7 +200,7 @@ void SlideScan::prepare()
         m_plan = status.state == JobStatus::State::Done ? plan : nullptr;
         m_problem = plan->refusal + status.failure;
         if (std::exchange(m_isWanted, false) && m_plan) {
-            start();
+            start(m_regions);
         }
         analyse();
         Q_EMIT changed();
@@ -200,8 +208,12 @@ void SlideScan::prepare()
     m_prepareJob = m_session.jobs().submit({.title = "Preparing " + m_document.name(), .work = work, .onEnd = onEnd});
 }
 
-void SlideScan::start()
+void SlideScan::start(std::vector<Geometry> regions)
 {
+    if (m_scanJob == 0) {
+        m_regions = std::move(regions);
+        m_isRegionDone = false;
+    }
     if (!m_plan) {
         m_isWanted = true;
         if (m_prepareJob == 0) {
@@ -216,13 +228,14 @@ void SlideScan::start()
 void SlideScan::submit()
 {
     m_problem.clear();
-    const auto work = [plan = m_plan, area = m_plan->areaWith(m_edits), slide = m_document.opened().slide,
-                       model = m_session.model(), focus = m_focus](const JobControl& job) {
+    const auto work = [plan = m_plan, area = m_plan->areaWith(m_edits, m_regions), slide = m_document.opened().slide,
+                       model = m_model, focus = m_focus](const JobControl& job) {
         plan->stored->complete(*slide, area, *model, 0, job, [&] { return Level0Point{.x = focus->x, .y = focus->y}; });
     };
     const auto onEnd = [this, alive = QPointer(this)](const JobStatus& status) {
         if (alive && status.id == m_scanJob) {
             m_scanJob = 0;
+            m_isRegionDone = status.state == JobStatus::State::Done && !m_regions.empty();
             m_problem = status.failure;
             analyse();
         }
@@ -246,9 +259,9 @@ void SlideScan::analyse()
         return;
     }
     m_isAnalysing = true;
-    const auto work = [plan = m_plan, area = m_plan->areaWith(m_edits), settings = m_document.findingSettings()] {
+    const auto work = [plan = m_plan, area = m_plan->areaWith(m_edits), shown = model(), own = settings()] {
         yieldToWindow();
-        return plan->analyser.update(plan->stored->map(), area, settings);
+        return plan->analyser.update(plan->stored->maps(), area, shown, own, plan->stored->draft());
     };
     QtConcurrent::run(&analysisThreads(), work)
         .then(this, [this, plan = m_plan, started = steadySeconds()](const Analysis& analysis) {
@@ -272,10 +285,13 @@ void SlideScan::analyse()
 
 void SlideScan::saveState()
 {
+    if (m_isComparison || !model().findsTumour()) {
+        return;
+    }
     const ScanState state{.scannedShare = m_analysis.mask.isNull() ? 0 : m_analysis.coverage.scannedShare(),
                           .candidates = static_cast<int>(m_analysis.findings.candidates.size()),
                           .score = m_analysis.findings.slideScore,
-                          .model = model().sha256};
+                          .model = model().identity()};
     m_session.store()
         .run([key = m_document.key(), state](const Workspace& workspace) {
             workspace.results().saveScanState(key, state);

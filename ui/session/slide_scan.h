@@ -20,7 +20,7 @@ class SlideScan : public QObject {
 public:
     enum class State : std::uint8_t { Preparing, Refused, NotStarted, Running, Partial, Complete };
 
-    SlideScan(Session& session, const SlideDocument& document);
+    SlideScan(Session& session, const SlideDocument& document, bool isComparison = false);
     ~SlideScan() override;
 
     State state() const;
@@ -31,6 +31,9 @@ public:
     bool isBusy() const { return m_isWanted || m_scanJob != 0 || m_isAnalysing; }
     /// Whether there is a heatmap to show, even one that is still empty.
     bool hasMap() const;
+    /// Whether that is of tumour, so that a review can rest on it.
+    bool hasFindings() const { return hasMap() && model().findsTumour(); }
+    FindingSettings settings() const;
     const Analysis& analysis() const { return m_analysis; }
     /// Grows with every change to the analysis.
     int revision() const { return m_revision; }
@@ -41,12 +44,15 @@ public:
     const Model& model() const;
     /// Stops the scan, keeps it outside the cache, and returns its description, which is empty if there is none.
     QJsonObject keep();
-    /// Whether the scan is complete, and the analysis has caught up with the settings.
-    bool hasResult() const { return state() == State::Complete && !m_isAnalysing; }
+    /// Whether the scan has covered the regions that it was asked for, and no more.
+    bool isRegionDone() const { return m_isRegionDone && state() == State::Partial; }
+    /// Whether it has covered all that it was asked for, and the analysis has caught up with the settings.
+    bool hasResult() const { return (state() == State::Complete || isRegionDone()) && !m_isAnalysing; }
+
     std::optional<SlideResult> result() const;
 
-    /// Scans whatever is missing, as soon as the slide is prepared.
-    void start();
+    /// Scans whatever is missing, of the regions if there are any, as soon as the slide is prepared.
+    void start(std::vector<Geometry> regions = {});
     void stop();
     void setFocus(Level0Point point);
     /// Another scale means another scan. With other edits, a scan that was not stopped goes on to cover them.
@@ -69,6 +75,10 @@ private:
 
     Session& m_session;
     const SlideDocument& m_document;
+    bool m_isComparison;
+    std::shared_ptr<const Model> m_model;
+    std::vector<Geometry> m_regions;
+    bool m_isRegionDone = false;
     std::optional<Mpp> m_mpp;
     std::vector<AreaEdit> m_edits;
     std::shared_ptr<Plan> m_plan;

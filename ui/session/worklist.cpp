@@ -68,7 +68,7 @@ void Worklist::reload()
         return;
     }
     m_session.store()
-        .run(std::bind_back(load, m_session.model()->sha256, preferences::sortBySuspicion.get()))
+        .run(std::bind_back(load, m_session.model()->identity(), preferences::sortBySuspicion.get()))
         .then(this, [this, folder = m_session.workspace().folder()](Content content) {
             m_isLoading = false;
             if (folder == m_session.workspace().folder()) {
@@ -105,7 +105,7 @@ void Worklist::scanAhead()
             }
         }
     }
-    if (!next || !preferences::scanAhead.get()) {
+    if (!next || !preferences::scanAhead.get() || !m_session.model()->findsTumour()) {
         m_ticker.stop();
         return;
     }

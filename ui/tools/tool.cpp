@@ -3,6 +3,7 @@
 #include "ui/tools/area_lasso.h"
 #include "ui/tools/brush.h"
 #include "ui/tools/drag_tool.h"
+#include "ui/tools/inspect_tool.h"
 #include "ui/tools/lesion_tool.h"
 #include "ui/tools/move_tool.h"
 #include "ui/tools/path_tool.h"
@@ -47,6 +48,8 @@ std::unique_ptr<Tool> makeTool(ToolKind kind, SlideView& view)
     case SplitLesion:
     case MeasureLesion:
         return std::make_unique<LesionTool>(view, kind);
+    case Inspect:
+        return std::make_unique<InspectTool>(view);
     case Wand:
         return std::make_unique<WandTool>(view);
     }

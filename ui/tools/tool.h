@@ -32,7 +32,8 @@ enum class ToolKind : std::uint8_t {
     ExtendLesion,
     TrimLesion,
     SplitLesion,
-    MeasureLesion
+    MeasureLesion,
+    Inspect
 };
 
 /// Where the mouse is, or for a stroke by key the centre of the view.

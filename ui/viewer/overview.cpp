@@ -57,7 +57,7 @@ void Overview::drawImage()
     }
     Pixels pixels = viewAsPixels(m_image);
     m_view.settings().adjuster().apply(pixels);
-    ScanOverlay(document, m_view.settings()).cells(slideToDevice, scale / 2).paint(pixels, m_image.rect());
+    m_view.overlay().cells(slideToDevice, scale / 2).paint(pixels, m_image.rect());
     if (m_view.settings().options().showsSeen) {
         QPainter painter(&m_image);
         paintSeen(painter, document, slideToDevice);

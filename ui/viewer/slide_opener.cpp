@@ -35,6 +35,27 @@ void SlideOpener::openOne(const QString& path)
     m_jobs[&m_views.active()] = m_session.open(path, claimView(preferences::scanOnOpening.get(), path));
 }
 
+void SlideOpener::openAt(const QString& path, const Level0Rect& box, double leastUm)
+{
+    SlideView* view = &m_views.active();
+    const auto moveThere = [=](const SlideDocument& document) {
+        if (view->document() == &document && box != Level0Rect()) {
+            const double least = leastUm / document.info().mpp.value_or(Mpp::square(1)).mean();
+            const double reach = std::max({box.width, box.height, least / 2});
+            view->navigator().moveTo(view->camera().fitting(Level0Rect::around(box.centre(), reach), view->size()),
+                                     Navigator::Motion::AtOnce);
+        }
+    };
+    if (view->document() != nullptr && view->document()->slide().path() == path) {
+        moveThere(*view->document());
+        return;
+    }
+    m_jobs[view] = m_session.open(path, [moveThere, show = claimView(false, path)](SlideDocument& document) {
+        show(document);
+        moveThere(document);
+    });
+}
+
 void SlideOpener::openDemo()
 {
     m_jobs[&m_views.active()] = m_session.openDemo(claimView(true, {}));

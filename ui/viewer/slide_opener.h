@@ -16,6 +16,9 @@ public:
     void open(const QStringList& paths, std::optional<double> mpp = {});
     /// Opens a slide without changing the list.
     void openOne(const QString& path);
+    /// Shows a place of a slide, with this much around it at least. An empty box at the origin leaves the view as it
+    /// was.
+    void openAt(const QString& path, const Level0Rect& box, double leastUm = 0);
     void openDemo();
 
 Q_SIGNALS:

@@ -63,6 +63,7 @@ void SlideView::setDocument(SlideDocument* document)
         m_loader = std::make_unique<TileLoader>(document->opened().slide);
         connect(m_loader.get(), &TileLoader::arrived, this, &SlideView::sharpen);
         connect(document, &SlideDocument::changed, this, &SlideView::invalidate);
+        connect(document, &SlideDocument::tinted, this, qOverload<>(&QWidget::update));
         connect(&document->reviewer(), &Reviewer::focused, this, &SlideView::showReviewItem);
         const std::optional<Camera> last = document->lastCamera();
         m_navigator.reset(document->info().bounds, last.value_or(Camera().fitting(document->opened().tissue, size())));
@@ -84,6 +85,13 @@ void SlideView::setAmongOthers(bool isAmongOthers, bool isActive)
     m_isAmongOthers = isAmongOthers;
     m_isActive = isActive;
     update();
+}
+
+void SlideView::setComparison(bool showsComparison, bool namesModel)
+{
+    m_showsComparison = showsComparison;
+    m_namesModel = namesModel;
+    invalidate();
 }
 
 void SlideView::setOverviewShown(bool isShown)
@@ -255,7 +263,7 @@ Scene SlideView::scene() const
             .thumbnail = m_document->opened().thumbnail,
             .slideToScreen = slideToDevice,
             .adjuster = m_settings.adjuster(),
-            .overlays = ScanOverlay(*m_document, m_settings).cells(slideToDevice, devicePixelRatioF()),
+            .overlays = overlay().cells(slideToDevice, devicePixelRatioF()),
             .surround = palette().color(QPalette::Dark),
             .shapes = shapeLayerOf(*m_document, m_settings, devicePixelRatioF())};
 }
@@ -304,16 +312,26 @@ void SlideView::drawFrame()
 
 void SlideView::paintOver(QPainter& painter)
 {
-    const ScanOverlay overlay(*m_document, m_settings);
-    overlay.paintMarks(painter, camera().toScreen(size()));
+    const ScanOverlay scanned = overlay();
+    const double tintOpacity = m_settings.shownOpacity(layers::research);
+    paintTints(painter, m_document->tints(), camera().toScreen(size()), tintOpacity);
+    scanned.paintMarks(painter, camera().toScreen(size()));
     paintShapeNames(painter, *m_document, m_settings, camera().toScreen(size()));
-    paintReview(painter, m_document->reviewer(), camera().toScreen(size()), m_settings.shownOpacity(layers::review));
+    paintReview(painter, m_document->reviewer(), camera().toScreen(size()),
+                m_showsComparison ? 0 : m_settings.shownOpacity(layers::review));
     m_input.paint(painter, camera().toScreen(size()));
     paintScaleBar(painter, size(), m_document->info(), camera());
-    if (overlay.showsMap()) {
-        paintLegend(painter, size(), overlay, m_settings.options().showsRaw,
-                    m_document->scan().analysis().coverage.unreadableMm2 > 0);
+    std::vector<Legend> legends;
+    if (scanned.showsMap()) {
+        legends.push_back(
+            legendOf(scanned, m_settings.options().showsRaw, scan().analysis().coverage.unreadableMm2 > 0));
     }
+    for (const Tint& tint : m_document->tints()) {
+        if (tintOpacity > 0 && !tint.legend.title.isEmpty()) {
+            legends.push_back(tint.legend);
+        }
+    }
+    paintLegends(painter, size(), legends);
 }
 
 void SlideView::paintBadges(QPainter& painter, bool withName) const
@@ -326,6 +344,8 @@ void SlideView::paintBadges(QPainter& painter, bool withName) const
     };
     const QColor amber(150, 80, 0, 225);
     add(withName, fontMetrics().elidedText(m_document->name(), Qt::ElideMiddle, width() / 2), {20, 24, 30, 200});
+    add(m_namesModel, "Model: " + fontMetrics().elidedText(scan().model().name, Qt::ElideMiddle, width() / 2),
+        darkPlate);
     add(m_document->info().synthetic, "Synthetic slide, not real tissue", amber);
     add(!m_document->shapes().isSaved() || !m_document->reviewer().record().isSaved(), "Edits are not saved",
         {190, 20, 20, 235});

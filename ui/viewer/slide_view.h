@@ -23,6 +23,12 @@ public:
     /// Null shows nothing. The view must be told before a document goes.
     void setDocument(SlideDocument* document);
     SlideDocument* document() const { return m_document; }
+    /// The scan that it shows, which needs a document.
+    SlideScan& scan() const { return m_showsComparison ? m_document->comparison() : m_document->scan(); }
+    ScanOverlay overlay() const { return {*m_document, scan(), m_settings}; }
+    bool showsComparison() const { return m_showsComparison; }
+    /// Whether its scans are by the session's second model. With `namesModel`, it says whose they are.
+    void setComparison(bool showsComparison, bool namesModel);
     ViewSettings& settings() const { return m_settings; }
     Navigator& navigator() { return m_navigator; }
     const Camera& camera() const { return m_navigator.camera(); }
@@ -47,6 +53,8 @@ Q_SIGNALS:
     /// The pointer moved over the view, or left it.
     void pointed(std::optional<QPointF> position);
     void painted();
+    /// A click with the tool that looks into models.
+    void inspected(histolens::Level0Point place);
     /// A tool for one stroke has made it.
     void toolDone();
 
@@ -89,6 +97,8 @@ private:
 
     QTimer m_glance;            ///< runs from a move until the place counts as looked at
     bool m_keepsFitted = false; ///< until the user moves it, the tissue follows the view's size
+    bool m_showsComparison = false;
+    bool m_namesModel = false;
     bool m_isAmongOthers = false;
     bool m_isActive = true;
     bool m_wantsOverview = true;

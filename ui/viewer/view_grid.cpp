@@ -27,6 +27,7 @@ ViewGrid::ViewGrid(Session& session, ViewSettings& settings, QWidget* parent) : 
                 Q_EMIT changed();
             },
             Qt::QueuedConnection);
+        connect(view, &SlideView::inspected, this, &ViewGrid::inspected);
         connect(view, &SlideView::pointed, this, [this, view](std::optional<QPointF> at) { Q_EMIT pointed(view, at); });
         connect(&view->navigator(), &Navigator::moved, this,
                 [this, view](const Camera& before) { follow(view, before); });
@@ -69,8 +70,30 @@ void ViewGrid::setCount(int count)
             view->setDocument(document());
         }
         view->setVisible(index < count);
+        if (count == 1) {
+            view->setComparison(false, false);
+        }
     }
     m_count = count;
+    activate(m_active);
+}
+
+void ViewGrid::compareModels()
+{
+    SlideDocument* shown = document();
+    if (shown == nullptr) {
+        return;
+    }
+    const Camera camera = m_active->camera();
+    setCount(2);
+    for (int index = 0; index < 2; ++index) {
+        m_isLinked = false;
+        m_views[index]->setDocument(shown);
+        m_views[index]->setComparison(index == 1, true);
+        m_views[index]->navigator().moveTo(camera, Navigator::Motion::AtOnce);
+        m_views[index]->scan().start();
+    }
+    m_isLinked = true;
     activate(m_active);
 }
 

@@ -25,6 +25,8 @@ public:
     void showIn(SlideView& view, SlideDocument* document);
     /// A new view starts on the active slide. The active view stays.
     void setCount(int count);
+    /// Two linked views of the active slide, of which the second shows the session's compared model.
+    void compareModels();
     bool isLinked() const { return m_isLinked; }
     void setLinked(bool isLinked) { m_isLinked = isLinked; }
     void setTool(ToolKind kind);
@@ -40,6 +42,7 @@ Q_SIGNALS:
     void documentChanged();
     /// The active view's camera moved.
     void moved();
+    void inspected(histolens::Level0Point place);
     void menuWanted(const QPoint& place);
     void pointed(const histolens::SlideView* view, std::optional<QPointF> position);
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/base/error.h"
+
+// GCC takes the way that HighFive's base classes reach their object for a read of uninitialised memory.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#include <highfive/highfive.hpp>
+#pragma GCC diagnostic pop
+
+namespace histolens {
+
+/// Does `work`, and turns HDF5's failures into an Error that names the file.
+template <typename Work>
+auto withHdf5(const QString& path, const Work& work)
+{
+    const HighFive::SilenceHDF5 quiet;
+    try {
+        return work();
+    } catch (const HighFive::Exception& failure) {
+        throw Error(path, "HDF5 fails: " + messageOf(failure));
+    }
+}
+
+} // namespace histolens
