@@ -16,6 +16,8 @@ void addEvaluateCommand(CLI::App& program);
 void addPretrainCommand(CLI::App& program);
 void addProbeCommand(CLI::App& program);
 void addEmbedCommand(CLI::App& program);
+void addTsneCommand(CLI::App& program);
+void addAttentionCommand(CLI::App& program);
 void addModelsCommand(CLI::App& program);
 void addConvertCommand(CLI::App& program);
 void addExportRoisCommand(CLI::App& program);

@@ -17,9 +17,10 @@ int main(int argc, char** argv)
                          "With no command, it opens the viewer.",
                          "histolens");
         program.set_version_flag("--version", "histolens " HISTOLENS_VERSION);
-        for (const auto add : {addDemoCommand, addInfoCommand, addDetectCommand, addClassifyCommand, addTrainCommand,
-                               addEvaluateCommand, addPretrainCommand, addEmbedCommand, addProbeCommand,
-                               addModelsCommand, addConvertCommand, addExportRoisCommand, addReportCommand}) {
+        for (const auto add :
+             {addDemoCommand, addInfoCommand, addDetectCommand, addClassifyCommand, addTrainCommand, addEvaluateCommand,
+              addPretrainCommand, addEmbedCommand, addProbeCommand, addTsneCommand, addAttentionCommand,
+              addModelsCommand, addConvertCommand, addExportRoisCommand, addReportCommand}) {
             add(program);
         }
         addViewCommand(program);

@@ -42,3 +42,4 @@ target_link_libraries(viewer_tour PRIVATE openslide::openslide)
 
 add_test_program(annotation_tour bench/annotation_tour.cpp)
 add_test_program(review_tour bench/review_tour.cpp)
+add_test_program(insight_tour bench/insight_tour.cpp)

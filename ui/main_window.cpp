@@ -10,6 +10,10 @@
 #include "ui/commands/model_actions.h"
 #include "ui/panels/evaluation_panel.h"
 #include "ui/panels/probe_panel.h"
+#include "ui/research/attention_panel.h"
+#include "ui/research/map_panel.h"
+#include "ui/research/similar_panel.h"
+#include "ui/research/teach_panel.h"
 #include <QtWidgets>
 
 namespace histolens {
@@ -107,6 +111,16 @@ void MainWindow::addWindowMenu()
                                                                  {"Evaluation", new EvaluationPanel(m_bench)},
                                                                  {"Probe", new ProbePanel(m_bench)}}) {
         addPanel(menu, title, {}, panel).setProperty("isWide", true);
+    }
+    for (const auto& [title, panel] :
+         std::initializer_list<std::pair<const char*, EncoderPanel*>>{{"Attention", new AttentionPanel(m_bench)},
+                                                                      {"Map", new MapPanel(m_bench)},
+                                                                      {"Similar", new SimilarPanel(m_bench)},
+                                                                      {"Teach", new TeachPanel(m_bench)}}) {
+        QDockWidget& dock = addPanel(menu, title, {}, panel);
+        dock.setProperty("isWide", true);
+
+        connect(&dock, &QDockWidget::visibilityChanged, panel, &EncoderPanel::setShown, Qt::QueuedConnection);
     }
     menu.addSeparator();
     m_commands.add(menu, {.id = "resetPanels",

@@ -1,11 +1,13 @@
 #include "core/annotation/regions.h"
 
-#include "core/annotation/annotations.h"
+#include "core/annotation/annotation_file.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include <QRegularExpression>
 
 namespace histolens {
+
+namespace {
 
 std::optional<Level0Rect> parseBox(const QString& text)
 {
@@ -22,6 +24,20 @@ std::optional<Level0Rect> parseBox(const QString& text)
         throw Error(text, "a region's width and height must be a pixel or more");
     }
     return Level0Rect{.x = numbers[0], .y = numbers[1], .width = numbers[2], .height = numbers[3]};
+}
+
+} // namespace
+
+std::vector<Geometry> regionsOf(const QString& text, const SlideInfo& slide)
+{
+    if (const std::optional<Level0Rect> box = parseBox(text)) {
+        return {boxGeometry(Form::Rectangle, {.x = box->x, .y = box->y}, {.x = box->right(), .y = box->bottom()})};
+    }
+    std::vector<Geometry> regions = areasOf(readAnnotations(text, {.slide = slide}).shapes);
+    if (regions.empty()) {
+        throw Error(text, "it outlines no area");
+    }
+    return regions;
 }
 
 std::vector<Geometry> areasOf(const ShapeList& shapes)

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/annotation/shape.h"
+#include "core/slide/slide_info.h"
 
 namespace histolens {
 
-/// "x,y,width,height" in level-0 pixels, or empty if it is not of that form. Throws Error if it has no area.
-std::optional<Level0Rect> parseBox(const QString& text);
+/// The areas of an annotation file, or the box "x,y,width,height" in level-0 pixels. Throws Error if there is none.
+std::vector<Geometry> regionsOf(const QString& text, const SlideInfo& slide);
 /// The geometries of those shapes that are areas.
 std::vector<Geometry> areasOf(const ShapeList& shapes);
 

@@ -15,23 +15,6 @@ namespace histolens {
 
 namespace {
 
-EmbedOutcome embedSlide(const Slide& slide, const Model& encoder, const EmbedOptions& options, const JobControl& job)
-{
-    const ScanArea area =
-        planWindows(slide, options.mpp ? Mpp::square(*options.mpp) : slide.info().mpp, encoder, options.threads, job);
-    FeatureWriter file(options.out, encoder);
-    const Engine engine = engineForScan(slide, area, encoder, options.precision, options.threads, job);
-    const qint64 unreadable = embedTiles(slide, area, engine, options.threads, job, [&](const TileFeatures& tiles) {
-        file.append(tiles.features, tiles.corners);
-    });
-    if (file.rows() == 0) {
-        throw Error(slide.path(),
-                    unreadable > 0 ? "the file is damaged: none of its tissue can be read" : "no tissue was found");
-    }
-    file.finishSlide(slideCode(contentKey(slide)), slide.info(), area.grid);
-    return {.rows = file.rows(), .precision = engine.precision(), .unreadableTiles = unreadable};
-}
-
 EmbedOutcome embedImages(const QStringList& paths, const Model& encoder, const EmbedOptions& options,
                          const JobControl& job)
 {
@@ -79,6 +62,23 @@ qint64 embedTiles(const Slide& slide, const ScanArea& area, const Engine& engine
         ordered.put(index, std::move(tiles));
     });
     return unreadable;
+}
+
+EmbedOutcome embedSlide(const Slide& slide, const Model& encoder, const EmbedOptions& options, const JobControl& job)
+{
+    const ScanArea area =
+        planWindows(slide, options.mpp ? Mpp::square(*options.mpp) : slide.info().mpp, encoder, options.threads, job);
+    FeatureWriter file(options.out, encoder);
+    const Engine engine = engineForScan(slide, area, encoder, options.precision, options.threads, job);
+    const qint64 unreadable = embedTiles(slide, area, engine, options.threads, job, [&](const TileFeatures& tiles) {
+        file.append(tiles.features, tiles.corners);
+    });
+    if (file.rows() == 0) {
+        throw Error(slide.path(),
+                    unreadable > 0 ? "the file is damaged: none of its tissue can be read" : "no tissue was found");
+    }
+    file.finishSlide(slideCode(contentKey(slide)), slide.info(), area.grid);
+    return {.rows = file.rows(), .precision = engine.precision(), .unreadableTiles = unreadable};
 }
 
 EmbedOutcome embedToFile(const Model& encoder, const EmbedOptions& options, const JobControl& job)

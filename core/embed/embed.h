@@ -32,4 +32,7 @@ struct EmbedOutcome {
 /// Writes a feature file. Throws Error and Cancelled.
 EmbedOutcome embedToFile(const Model& encoder, const EmbedOptions& options, const JobControl& job);
 
+/// The same for a slide, in place of the inputs.
+EmbedOutcome embedSlide(const Slide& slide, const Model& encoder, const EmbedOptions& options, const JobControl& job);
+
 } // namespace histolens

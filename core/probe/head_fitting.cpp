@@ -1,5 +1,6 @@
 #include "core/probe/head_fitting.h"
 
+#include "core/embed/clusters.h"
 #include "core/engine/class_scores.h"
 #include "core/job/job_control.h"
 #include <oneapi/dnnl/dnnl.hpp>
@@ -160,18 +161,16 @@ nn::Weights weightsOf(const std::vector<cv::Mat1f>& layers, const Standardiser& 
 
 LabelledRows LabelledRows::subset(std::span<const int> positions) const
 {
-    LabelledRows some{.rows = cv::Mat1f(static_cast<int>(positions.size()), rows.cols)};
-    for (const int position : positions) {
-        std::copy_n(rows[position], rows.cols, some.rows[static_cast<int>(some.labels.size())]);
-        some.labels.push_back(labels[position]);
-    }
+    LabelledRows some{.rows = takeRows(rows, positions)};
+    std::ranges::transform(positions, std::back_inserter(some.labels),
+                           [this](int position) { return labels[position]; });
     return some;
 }
 
 Model fitHead(const Model& encoder, const QStringList& classes, HeadKind kind, const LabelledRows& training,
               const LabelledRows& validation, std::mt19937_64& random, const std::stop_token& stop)
 {
-    const Standardiser standardised(training.rows);
+    const Standardiser standardised(training.population.empty() ? training.rows : training.population);
     const LabelledRows examples = standardised(training);
     const LabelledRows held = standardised(validation);
     Head head(training.rows.cols, static_cast<int>(classes.size()), kind, random);

@@ -12,6 +12,7 @@ enum class HeadKind : std::uint8_t { Mlp, Linear };
 struct LabelledRows {
     cv::Mat1f rows;
     std::vector<int> labels;
+    cv::Mat1f population; ///< where the examples are very few, rows that tell how features vary
 
     LabelledRows subset(std::span<const int> positions) const;
 };

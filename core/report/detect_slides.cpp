@@ -7,7 +7,6 @@
 #include "core/report/slide_facts.h"
 #include "core/slide/open_source.h"
 
-#include "core/annotation/annotation_file.h"
 #include "core/annotation/regions.h"
 #include <QCryptographicHash>
 #include <QDir>
@@ -40,23 +39,11 @@ QStringList resultFolders(const QStringList& slides, const QString& out)
     return folders;
 }
 
-std::vector<Geometry> regionsOf(const QString& text, const Slide& slide)
-{
-    if (const std::optional<Level0Rect> box = parseBox(text)) {
-        return {boxGeometry(Form::Rectangle, {.x = box->x, .y = box->y}, {.x = box->right(), .y = box->bottom()})};
-    }
-    std::vector<Geometry> regions = areasOf(readAnnotations(text, {.slide = slide.info()}).shapes);
-    if (regions.empty()) {
-        throw Error(text, "it outlines no area to scan");
-    }
-    return regions;
-}
-
 QJsonObject detectSlide(const Slide& slide, std::optional<Mpp> mpp, const QString& folder, const Model& model,
                         const DetectOptions& options, const JobControl& job)
 {
     const std::vector<Geometry> regions =
-        options.region.isEmpty() ? std::vector<Geometry>() : regionsOf(options.region, slide);
+        options.region.isEmpty() ? std::vector<Geometry>() : regionsOf(options.region, slide.info());
     ScanArea area = planScan(slide, mpp, model, options.threads, job);
     area.regions = regions;
     const Engine engine = engineForScan(slide, area, model, options.precision, options.threads, job);

@@ -67,8 +67,10 @@ void exportFeatures(Workbench& bench)
                                                 {"HDF5 (*.h5)"})
                                : QString();
     if (!options.out.isEmpty()) {
-        const auto work = [options, source = encoder.path(), pooling = static_cast<nn::Pool>(pool.currentIndex())](
-                              const JobControl& job) { embedToFile(loadEncoder(source, {}, pooling), options, job); };
+        const auto work = [options, source = encoder.path(),
+                           pooling = static_cast<nn::Pool>(pool.currentIndex())](const JobControl& job) {
+            embedSlide(Slide(options.inputs.front()), loadEncoder(source, {}, pooling), options, job);
+        };
         bench.session.runJob("Embedding the slide", work, [&bench, out = options.out] {
             Q_EMIT bench.session.notice({.text = "The features are in " + out + '.'});
         });
@@ -83,6 +85,20 @@ void addResearchMenu(Workbench& bench)
     Commands& commands = bench.commands;
     const auto isFree = [&] { return !bench.session.training().isUnfinished(); };
     QObject::connect(&bench.session.training(), &TrainingJob::changed, &commands, &Commands::refresh);
+    for (const auto& [title, text] : {std::pair("Attention", "See &Attention"),
+                                      {"Map", "t-SNE &Map"},
+                                      {"Similar", "Search by E&xample"},
+                                      {"Teach", "Tea&ch by Example"}}) {
+        commands.add(
+            menu, {.id = QString("open") + title, .text = text, .run = [&bench, title] { showPanel(bench, title); }});
+    }
+    const auto inspects = [&] { return bench.views.active().input().kind() == ToolKind::Inspect; };
+    commands.add(menu,
+                 {.id = "inspect",
+                  .text = "P&oint at the Slide for These",
+                  .run = [&bench, inspects] { bench.views.setTool(inspects() ? ToolKind::Move : ToolKind::Inspect); },
+                  .isOn = inspects});
+    menu.addSeparator();
     commands.add(menu,
                  {.id = "train", .text = "&Train a Detector…", .run = [&] { train(bench); }, .isEnabled = isFree});
     commands.add(menu, {.id = "evaluate", .text = "&Evaluate Detections…", .run = [&] {

@@ -10,6 +10,19 @@ namespace {
 constexpr int side = 84;
 } // namespace
 
+QFuture<QImage> readPicture(const Roi& roi, int longestSide, const std::stop_token& stop)
+{
+    static QThreadPool readers;
+    return QtConcurrent::run(&readers, [=] {
+        yieldToWindow();
+        try {
+            return stop.stop_requested() ? QImage() : pictureOf(roi, longestSide);
+        } catch (const std::exception&) {
+            return QImage();
+        }
+    });
+}
+
 Gallery::Gallery()
 {
     setViewMode(IconMode);
@@ -32,7 +45,7 @@ Gallery::~Gallery()
 
 void Gallery::showEntries(std::vector<Entry> entries)
 {
-    static QThreadPool readers;
+
     std::exchange(m_stop, {}).request_stop();
     clear();
     m_entries = std::move(entries);
@@ -41,19 +54,12 @@ void Gallery::showEntries(std::vector<Entry> entries)
     for (const auto& [roi, caption] : m_entries) {
         auto* item = new QListWidgetItem(blank, caption, this);
         item->setToolTip("<p>" + roi.text().toHtmlEscaped());
-        const auto read = [roi, stop = m_stop.get_token()] {
-            yieldToWindow();
-            try {
-                return stop.stop_requested() ? QImage() : pictureOf(roi, 2 * side);
-            } catch (const std::exception&) {
-                return QImage(); // its place stays blank
-            }
-        };
-        QtConcurrent::run(&readers, read).then(this, [item, stop = m_stop.get_token()](const QImage& picture) {
-            if (!stop.stop_requested() && !picture.isNull()) {
-                item->setIcon(QPixmap::fromImage(picture));
-            }
-        });
+        readPicture(roi, 2 * side, m_stop.get_token())
+            .then(this, [item, stop = m_stop.get_token()](const QImage& picture) {
+                if (!stop.stop_requested() && !picture.isNull()) {
+                    item->setIcon(QPixmap::fromImage(picture));
+                }
+            });
     }
 }
 

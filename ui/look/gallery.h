@@ -1,10 +1,14 @@
 #pragma once
 
 #include "core/probe/probe_items.h"
+#include <QFuture>
 #include <QListWidget>
 #include <stop_token>
 
 namespace histolens {
+
+/// In the background. Null if it cannot be read.
+QFuture<QImage> readPicture(const Roi& roi, int longestSide, const std::stop_token& stop = {});
 
 /// Thumbnails of ROIs, which are read in the background.
 class Gallery : public QListWidget {

@@ -1,6 +1,7 @@
 #include "ui/overlays/tint.h"
 
 #include "core/geometry/to_qt.h"
+#include "ui/overlays/scan_overlay.h"
 #include <QPainter>
 
 namespace histolens {
@@ -27,6 +28,11 @@ void paintTints(QPainter& painter, const Tints& tints, const QTransform& slideTo
         }
     }
     painter.restore();
+    for (const Level0Rect& mark : tints | std::views::transform(&Tint::marks) | std::views::join) {
+        QPainterPath outline;
+        outline.addRect(toQt(mark));
+        strokeWithHalo(painter, slideToScreen.map(outline), QPen(QColor(0, 90, 200), 2));
+    }
 }
 
 } // namespace histolens

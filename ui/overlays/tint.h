@@ -26,6 +26,7 @@ struct Tint {
     };
 
     std::vector<Piece> pieces;
+    std::vector<Level0Rect> marks; ///< outlined, such as the query
     bool isSmooth = false;
     Legend legend; ///< none without a title
 };
