@@ -23,7 +23,8 @@ inline QImage viewAsImage(const Pixels& pixels)
 /// Pixels over the memory of a 32-bit QImage, which must outlive them.
 inline Pixels viewAsPixels(QImage& image)
 {
-    return cv::Mat(image.height(), image.width(), CV_8UC4, image.bits(), image.bytesPerLine());
+    uchar* bits = image.bits(); // first, since it may copy the pixels into rows of another length
+    return cv::Mat(image.height(), image.width(), CV_8UC4, bits, image.bytesPerLine());
 }
 
 /// Lays premultiplied pixels over a background, in place.

@@ -51,7 +51,8 @@ def compare(name: str, folder: Path, images: np.ndarray) -> None:
             f", logits {np.abs(ours - ours.mean(1, keepdims=True) - logits + logits.mean(1, keepdims=True)).max():.1e}"
         )
     for precision in ["int8"] + (["bf16"] if torch.cpu._is_avx512_bf16_supported() else []):
-        line += f", cosine in {precision} {torch.cosine_similarity(torch.tensor(embedded(precision)), torch.tensor(features)).mean():.4f}"
+        cosines = torch.cosine_similarity(torch.tensor(embedded(precision)), torch.tensor(features))
+        line += f", cosine in {precision} {cosines.mean():.4f}"
     print(line, flush=True)
 
 

@@ -124,9 +124,8 @@ def main() -> None:
         if args.real:
             exact = detect(args.real, model, scratch / "real", "float32")
             gaps = np.abs(wsinfer_scan(args.real, model, exact, scratch / "theirs")()[:, -1] - exact[:, -1])
-            print(
-                f"against WSInfer: {gaps.mean():.4f} on average, {gaps.max():.4f} at most; scores from {exact[:, -1].min():.2f} to {exact[:, -1].max():.2f}"
-            )
+            print(f"against WSInfer: {gaps.mean():.4f} on average, {gaps.max():.4f} at most")
+            print(f"scores from {exact[:, -1].min():.2f} to {exact[:, -1].max():.2f}")
         exact = detect(slide, model, scratch / "exact", "float32")
         ours = seconds(lambda: detect(slide, model, scratch / "fast", "auto"))
         gaps = np.abs(table(scratch / "fast" / slide.stem / "windows.csv")[:, -1] - exact[:, -1])

@@ -13,13 +13,14 @@ class CommandsTest : public QObject {
 private Q_SLOTS:
     static void init() { useScratchHome(); }
 
-    static void noTwoCommandsShareAKey()
+    static void noTwoCommandsShareAKeyOrAName()
     {
         TestWindow ui("keys");
         QSet<QKeySequence> keys;
         for (const QAction* action : ui.bench().commands.actions()) {
             QVERIFY2(action->shortcut().isEmpty() || !keys.contains(action->shortcut()), qPrintable(action->text()));
             keys.insert(action->shortcut());
+            QCOMPARE(ui.bench().commands.action(action->objectName()), action);
         }
     }
 

@@ -90,7 +90,7 @@ private Q_SLOTS:
         QVERIFY(ui.waitForResult());
         COMPARE_NEAR(ui.document().scan().analysis().coverage.analysedMm2, 9 * 0.048 * 0.048, 1e-9);
         VERIFY_CONTAINS(ui.find<QLabel>("scanStatus").text(), "Only the selected areas");
-        ui.bench().commands.action("classify")->trigger();
+        ui.bench().commands.action("classifyAreas")->trigger();
         QTRY_VERIFY(ui.notices().contains("takes it for Tumor"));
         QTest::mouseClick(&ui.find("scanButton"), Qt::LeftButton);
         QVERIFY(ui.waitFor(SlideScan::State::Complete));

@@ -129,7 +129,7 @@ void addScanMenu(Workbench& bench)
                         .text = "Scan Only the Se&lected Areas",
                         .run = [&bench, start] { start(selectedAreas(bench)); },
                         .isEnabled = [=] { return hasAreas() && canStart(); }});
-    commands.add(menu, {.id = "classify",
+    commands.add(menu, {.id = "classifyAreas",
                         .text = "&Classify the Selected Areas",
                         .run = [&] { classifySelected(bench); },
                         .isEnabled = [=, &bench] { return hasAreas() && bench.session.model()->hasFeatures(); }});

@@ -153,8 +153,8 @@ std::optional<PretrainOptions> askForAutoencoder(Workbench& bench)
         dialog.add("Least &variation", new OptionalNumberField({}, RegionExamples::Options().leastVariation));
     QPushButton& preview = dialog.add("", new QPushButton("&Preview the Regions"));
     preview.setAutoDefault(false);
-    const QComboBox& preset = dialog.add("Si&ze", choiceOf({"ViT-S/16, the paper's: it needs a GPU",
-                                                            "Tiny, as the bundled one: hours", "Micro: minutes"}));
+    const QComboBox& preset = dialog.add("Si&ze", choiceOf({"ViT-S/16, the paper's: it needs a GPU", "Tiny: hours",
+                                                            "Micro, as the bundled one: minutes"}));
     const ModelBox& from =
         dialog.add("Or go on fro&m", new ModelBox(bench.session.shelf(), &ModelSummary::isVit, "Nothing"));
     const RunFields fields(dialog, "my-encoder", 2000);
