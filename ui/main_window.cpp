@@ -159,6 +159,12 @@ QDockWidget& MainWindow::addPanel(QMenu& menu, const QString& title, const QKeyS
     auto* dock = new QDockWidget(title, this);
     dock->setObjectName(title);
     dock->setWidget(scroller);
+    // Qt makes the docks' tab bars as it needs them, and would cut their titles to a letter.
+    connect(dock, &QDockWidget::visibilityChanged, this, [this] {
+        for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+            tabs->setElideMode(Qt::ElideNone);
+        }
+    });
     const auto toggle = [this, dock, panel] {
         if (dock->isVisible() && dock->isAncestorOf(QApplication::focusWidget())) {
             dock->hide();

@@ -108,11 +108,13 @@ ScanArea planWindows(const Slide& slide, std::optional<Mpp> mpp, const Model& mo
     }
     cv::Mat1b tissue = findTissue(overview, grid.cellUm * unit / pixelsPerCell);
     if (pixelsPerCell > 1) {
-        // The mask has a margin, so a window that it only grazes is bare glass.
-        constexpr double leastShare = 0.1;
-        cv::resize(tissue, tissue, grid.size / unit, 0, 0, cv::INTER_AREA);
-        tissue = tissue > leastShare * 255;
+        // A probe has never seen bare glass, and may take it for anything.
+        cv::Mat1f shares;
+        withoutGlassRim(tissue, overview, grid.cellUm / pixelsPerCell).convertTo(shares, CV_32F);
+        cv::resize(shares, shares, grid.size / unit, 0, 0, cv::INTER_AREA);
+        tissue = shares > 0;
     }
+
     return {.grid = grid, .tissue = tissue};
 }
 

@@ -64,7 +64,7 @@ Layout2d startingLayout(const cv::Mat1f& rows, std::span<const int> order, std::
         const auto along = [&](int axis) {
             return static_cast<float>(scale * rows.row(row).dot(axes.row(axis)) + random.gaussian(1e-6));
         };
-        points.push_back({along(0), along(1)});
+        points.emplace_back(along(0), along(1));
     }
     return points;
 }

@@ -26,7 +26,7 @@ Engine engineFor(const QStringList& paths, const Model& model, std::optional<dou
         }
     };
     // Choosing a precision would take longer than running so few.
-    if (precision == Precision::Auto && paths.size() <= 2 * count && !model.scansInOnePass()) {
+    if (precision == Precision::Auto && paths.size() <= qsizetype{2} * count && !model.scansInOnePass()) {
         return {model, Precision::Float32};
     }
     return {model, precision, pickSamples(paths.size(), count, threads, read), threads, job};

@@ -62,8 +62,8 @@ VitNetwork::VitNetwork(const nn::FoldedVit& folded, const Model& model, Precisio
                             .projection = {projection, precision, AddedToReal, encodings[Mixed]},
                             .expansion = {expansion, precision, gate ? Real : Gelu, encodings[SecondNorm]},
                             .contraction = {contraction, precision, AddedToReal, encodings[Hidden]}});
-        if (gate) {
-            m_blocks.back().gate.emplace(*gate, precision, Silu, encodings[SecondNorm]);
+        if (const auto& own = gate) {
+            m_blocks.back().gate.emplace(*own, precision, Silu, encodings[SecondNorm]);
         }
     }
 }
@@ -117,7 +117,7 @@ cv::Mat1f VitNetwork::tokensOf(const Pixels& window, const Watcher& watcher)
         .first;
 }
 
-void VitNetwork::normalise(cv::Mat1f tokens) const
+void VitNetwork::normalise(cv::Mat1f& tokens) const
 {
     for (int index = 0; index < tokens.rows; ++index) {
         cv::Mat token = tokens.row(index);

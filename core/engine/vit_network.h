@@ -25,7 +25,7 @@ private:
 
     Plan plan(const Features& patches);
     cv::Mat1f tokensOf(const Pixels& window, const Watcher& watcher);
-    void normalise(cv::Mat1f tokens) const;
+    void normalise(cv::Mat1f& tokens) const;
 
     nn::VitLayout m_layout;
     nn::Pool m_pool;

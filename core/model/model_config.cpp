@@ -159,15 +159,16 @@ std::optional<int> headsByName(const QString& name, std::int64_t width)
         std::int64_t width;
         int heads;
     };
-    static constexpr std::array<Size, 8> sizes{
-        {{"tiny|ti?", 192, 3},
-         {"small|s", 384, 6},
-         {"medium", 512, 8},
-         {"base|b", 768, 12},
-         {"large|l", 1024, 16},
-         {"huge|h", 1280, 16},
-         {"giant|g", 1408, 16},
-         {"giant|g", 1536, 24}}}; // NOLINT(modernize-use-designated-initializers)
+    // NOLINTBEGIN(modernize-use-designated-initializers): these read as a table
+    static constexpr std::array<Size, 8> sizes{{{"tiny|ti?", 192, 3},
+                                                {"small|s", 384, 6},
+                                                {"medium", 512, 8},
+                                                {"base|b", 768, 12},
+                                                {"large|l", 1024, 16},
+                                                {"huge|h", 1280, 16},
+                                                {"giant|g", 1408, 16},
+                                                {"giant|g", 1536, 24}}};
+    // NOLINTEND(modernize-use-designated-initializers)
     for (const Size& size : sizes) {
         const QRegularExpression pattern(QString("(vit|deit3?|dinov2)[_-]?(%1)(?![a-z])").arg(size.names),
                                          QRegularExpression::CaseInsensitiveOption);

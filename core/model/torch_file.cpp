@@ -74,7 +74,7 @@ const Node& modelIn(const Node& checkpoint)
             }
         }
     }
-    return checkpoint;
+    return checkpoint; // NOLINT(bugprone-return-const-ref-from-parameter): the pickle owns all nodes
 }
 
 /// A tensor is rebuilt from (storage, offset, shape, strides).

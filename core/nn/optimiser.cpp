@@ -22,8 +22,8 @@ double cycle(double progress)
 
 } // namespace
 
-Optimiser::Optimiser(const Schedule& schedule, const Compute& compute)
-    : m_schedule(schedule), m_compute(compute), m_random(at::make_generator<at::CPUGeneratorImpl>())
+Optimiser::Optimiser(const Schedule& schedule, Compute compute)
+    : m_schedule(schedule), m_compute(std::move(compute)), m_random(at::make_generator<at::CPUGeneratorImpl>())
 {
 }
 
@@ -52,6 +52,7 @@ void Optimiser::step(int index)
     const torch::NoGradGuard noGradients;
     for (const auto& [group, decay] : {std::pair(&m_decaying, m_schedule.weightDecay), {&m_others, 0}}) {
         std::vector<torch::Tensor> gradients;
+        gradients.reserve(group->weights.size());
         for (const torch::Tensor& weight : group->weights) {
             gradients.push_back(std::exchange(weight.mutable_grad(), {}));
         }

@@ -8,7 +8,7 @@ namespace histolens::nn {
 /// Holds the modules of a training run and steps their weights. Its state is theirs and its own, by name.
 class Optimiser : public torch::nn::Module {
 public:
-    Optimiser(const Schedule& schedule, const Compute& compute);
+    Optimiser(const Schedule& schedule, Compute compute);
 
     /// Moves an initialised module to the device. Its parameters are trained unless it `isFrozen`.
     void adopt(const std::string& name, const std::shared_ptr<torch::nn::Module>& module, bool isFrozen = false);

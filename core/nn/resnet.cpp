@@ -82,12 +82,12 @@ torch::Tensor ResNet::features(const torch::Tensor& images)
 {
     auto x = m_stem.forward(normalised(images).contiguous(torch::MemoryFormat::ChannelsLast));
     x = torch::max_pool2d(x, 3, 2, 1).relu(); // the same as ReLU first, on a quarter of the values
-    for (const auto& [path, shortcut] : m_blocks) {
-        auto y = path.front().forward(x);
-        for (const Unit& unit : std::span(path).subspan(1)) {
+    for (const auto& block : m_blocks) {
+        auto y = block.path.front().forward(x);
+        for (const Unit& unit : std::span(block.path).subspan(1)) {
             y = unit.forward(y.relu_());
         }
-        x = y.add_(shortcut ? shortcut->forward(x) : x).relu_();
+        x = y.add_(block.shortcut ? block.shortcut->forward(x) : x).relu_();
     }
     return x.to(torch::kFloat).mean({2, 3});
 }

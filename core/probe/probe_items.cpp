@@ -149,7 +149,7 @@ Items itemsIn(const ProbeSource& source, const JobControl& job)
     if (const Workspace workspace(source.path); QFile::exists(workspace.databasePath())) {
         return fromWorkspace(workspace, job);
     }
-    Items bracs = fromBracs(findFiles(source.path, imageSuffixes()), source.mergesBracs);
+    const Items bracs = fromBracs(findFiles(source.path, imageSuffixes()), source.mergesBracs);
     return bracs.empty() ? fromFolders(folder) : bracs;
 }
 

@@ -83,6 +83,17 @@ cv::Mat1b findTissue(const Pixels& overview, double mpp)
     return tissue;
 }
 
+cv::Mat1b withoutGlassRim(const cv::Mat1b& tissue, const Pixels& overview, double mpp)
+{
+    constexpr double rimUm = 250;
+    constexpr int faintestStain = 25;
+    cv::Mat1b inner;
+    cv::erode(tissue, inner, square(rimUm, mpp));
+    cv::Mat1b green; // which both stains absorb
+    cv::extractChannel(overview, green, 1);
+    return inner | (tissue & (green <= glassColour(overview)[1] - faintestStain));
+}
+
 Level0Rect tissueBounds(const Pixels& picture, const Level0Rect& bounds)
 {
     constexpr double typicalMpp = 40;

@@ -9,6 +9,9 @@ namespace histolens {
 /// It errs towards inclusion: pale tissue and fat count, and so do dust and ink.
 cv::Mat1b findTissue(const Pixels& overview, double mpp);
 
+/// Takes from such a mask its rim of bare glass, which the margin and JPEG's bleeding colours add.
+cv::Mat1b withoutGlassRim(const cv::Mat1b& tissue, const Pixels& overview, double mpp);
+
 /// Whether an overview shows lights on a dark ground rather than stain on bright glass.
 bool looksFluorescent(const Pixels& overview);
 

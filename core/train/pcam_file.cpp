@@ -28,7 +28,7 @@ PcamFile::PcamFile(const QString& path, bool hasLabels, double downsample, int w
     : m_path(path), m_downsample(downsample), m_windowPx(windowPx)
 {
     requireFile(path);
-    withHdf5(path, [&] { m_images.reset(new Images{.set = HighFive::File(path.toStdString()).getDataSet("x")}); });
+    withHdf5(path, [&] { m_images = std::make_unique<Images>(HighFive::File(path.toStdString()).getDataSet("x")); });
     constexpr std::size_t maxCount = 100'000'000;
     const auto& shape = m_images->shape;
     if (shape.size() != 4 || shape[3] != 3 || shape[0] == 0 || shape[0] > maxCount || shape[1] - 1 > 4096 ||

@@ -61,9 +61,9 @@ bool SlideExamples::Areas::hold(const Level0Rect& box) const
     });
 }
 
-SlideExamples::SlideExamples(const std::vector<TrainingSlide>& slides, const Model& model, const Options& options,
+SlideExamples::SlideExamples(const std::vector<TrainingSlide>& slides, Model model, const Options& options,
                              const JobControl& job)
-    : m_model(model), m_slides(slides.size())
+    : m_model(std::move(model)), m_slides(slides.size())
 {
     parallelFor(slides.size(), options.threads, [&](std::size_t index) {
         job.advance("Finding tissue", static_cast<double>(index) / static_cast<double>(slides.size()));

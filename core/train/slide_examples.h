@@ -31,8 +31,7 @@ public:
         Pixels window;
     };
 
-    SlideExamples(const std::vector<TrainingSlide>& slides, const Model& model, const Options& options,
-                  const JobControl& job);
+    SlideExamples(const std::vector<TrainingSlide>& slides, Model model, const Options& options, const JobControl& job);
 
     std::size_t slidesWith(int label) const { return m_having.at(label).size(); }
     Draw drawPlaced(int label, Random& random) const;

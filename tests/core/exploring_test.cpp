@@ -120,7 +120,7 @@ private Q_SLOTS:
         Layout2d points(1500);
         cv::RNG(1).fill(points, cv::RNG::NORMAL, 0, 15);
         Layout2d exact(points.size());
-        double total = -std::ssize(points);
+        double total = -static_cast<double>(points.size());
         for (auto [force, point] : std::views::zip(exact, points)) {
             for (const cv::Point2f& other : points) {
                 const float kernel = 1 / (1 + (point - other).dot(point - other));

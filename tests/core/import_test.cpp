@@ -170,7 +170,7 @@ private Q_SLOTS:
 
     static void refusesDamagedAndOversizedFilesByName()
     {
-        std::mt19937 random(1);
+        std::mt19937 random(1); // NOLINT(*-random-generator-seed): a test repeats
         for (const char* name : {"resnet_legacy.pth", "mae.pth", "timm_plain/model.safetensors"}) {
             const QByteArray whole = readFile(fixture("models/") + name, 1 << 20);
             for (int trial = 0; trial < 60; ++trial) {

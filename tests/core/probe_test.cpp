@@ -53,7 +53,7 @@ private Q_SLOTS:
     {
         std::vector<int> labels;
         const std::vector<ProbeItem> items = groupedItems(1000, 50, labels);
-        std::mt19937_64 random(1);
+        std::mt19937_64 random(1); // NOLINT(*-random-generator-seed): a test repeats
         for (const Splitting splitting : {Splitting::Random, Splitting::Grouped}) {
             const Parts parts = Splitter(items, labels, {"0", "1", "2"}, splitting).draw(random);
             QSet<int> seen;
@@ -82,7 +82,7 @@ private Q_SLOTS:
             return all.subset(std::views::iota(first, end) | std::ranges::to<std::vector>());
         };
         const auto scoreOf = [&](HeadKind kind) {
-            std::mt19937_64 random(1);
+            std::mt19937_64 random(1); // NOLINT(*-random-generator-seed): a test repeats
             const Model head = fitHead(encoder(), {"a", "b"}, kind, part(0, 400), part(400, 470), random);
             return measureClasses(probabilities(applyHead(head, part(470, 600).rows)), part(470, 600).labels)
                 .weightedF1;

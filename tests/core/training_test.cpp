@@ -78,7 +78,7 @@ private Q_SLOTS:
              slideWith(3, {}, Negatives::None)},
             {.mpp = 1, .labelledPx = 32}, {.minesRejected = true}, {});
         cv::Mat1d shares = cv::Mat1d::zeros(2, 4);
-        Random random(1);
+        Random random(1); // NOLINT(*-random-generator-seed): a test repeats
         for (int index = 0; index < 2000; ++index) {
             const int label = index % 2;
             const auto [slide, centre, window] = examples.drawPlaced(label, random);
@@ -104,7 +104,7 @@ private Q_SLOTS:
         const DetectorSampler sampler(data, 2, run);
         NumberReader reader;
         const nn::Batch batch = sampler.batchFor(0, sampler.mine(reader, 0, {}));
-        QCOMPARE(batch.pixels.size(), 2 * 12 * batch.labels.size());
+        QCOMPARE(batch.pixels.size(), batch.labels.size() * 2 * 12);
         std::array<double, 2> counts{};
         std::array<double, 2> high{};
         for (std::size_t index = 0; index < batch.labels.size(); ++index) {
@@ -173,10 +173,10 @@ private Q_SLOTS:
     {
         writeSlide("fine/tumor_001.tif", texture({900, 900}), 0.243);
         writeOutlines("fine/tumor_001.xml", {{"_0", {100, 100, 50, 50}}});
-        TrainOptions options{.run = {.out = scratch("paper.safetensors"), .steps = 1, .batch = 2},
-                             .truth = {.slides = scratch("fine")},
-                             .unlabelled = {scratch("fine")},
-                             .followsPaper = true};
+        const TrainOptions options{.run = {.out = scratch("paper.safetensors"), .steps = 1, .batch = 2},
+                                   .truth = {.slides = scratch("fine")},
+                                   .unlabelled = {scratch("fine")},
+                                   .followsPaper = true};
         std::optional<double> contrastive;
         const Model model = trainDetector(
             options, {}, {.onPoint = [&](const TrainingPoint& point) { contrastive = point.losses.contrastive; }});
@@ -268,7 +268,7 @@ private Q_SLOTS:
                                      {.sides = RegionSides{.mean = 120, .deviation = 20}, .windowPx = 64}, {});
         QCOMPARE(regions.mpp(), 120.0 / 64);
         std::vector<double> drawn;
-        Random random(1);
+        Random random(1); // NOLINT(*-random-generator-seed): a test repeats
         for (int index = 0; index < 500; ++index) {
             const auto [window, box, isKept] = regions.candidate(random);
             drawn.push_back(box.width);

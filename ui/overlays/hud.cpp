@@ -29,7 +29,7 @@ QPixmap drawLegend(const QPainter& like, const Legend& content)
     const QFontMetrics metrics = like.fontMetrics();
     const int line = metrics.height();
     const QStringList keys = content.hasBar ? QStringList() : content.labels.mid(0, mostKeys);
-    int width = std::max(130, metrics.horizontalAdvance(content.title));
+    int width = std::max(130, metrics.horizontalAdvance(content.title) + 1);
     std::ranges::for_each(keys,
                           [&](const QString& key) { width = std::max(width, 30 + metrics.horizontalAdvance(key)); });
     width = std::min(width, mostWidth);

@@ -70,7 +70,7 @@ public:
 
     const Options& options() const { return m_options; }
     template <typename Value>
-    void set(Value Options::* option, Value value)
+    void set(Value Options::* option, const Value& value)
     {
         if (std::exchange(m_options.*option, value) != value) {
             announce();

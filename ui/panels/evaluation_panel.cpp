@@ -77,7 +77,8 @@ EvaluationPanel::EvaluationPanel(Workbench& bench)
 void EvaluationPanel::ask()
 {
     FormDialog dialog(m_bench.window, "Evaluate Detections", "Evaluate");
-    PathField& detections = dialog.add("&Detections", new PathField("Exported results, or one CSV for each slide"));
+    const PathField& detections =
+        dialog.add("&Detections", new PathField("Exported results, or one CSV for each slide"));
     const PathField& slides = dialog.add("&Slides", new PathField("Needed only to look at mistakes"));
     const PathField& annotations =
         dialog.add("&Annotations", new PathField("Among the slides, or in this workspace", "Archives (*.zip)"));

@@ -84,6 +84,9 @@ void AttentionPanel::restart()
             for (int head = 0; head < model->vit()->settings.heads; ++head) {
                 m_heads->addItem(QString("Head %1").arg(head));
             }
+            for (int index = 0; index < m_heads->count(); ++index) {
+                m_heads->item(index)->setSizeHint(m_heads->gridSize());
+            }
             m_heads->setCurrentRow(1);
             m_engine = engine;
             restart();

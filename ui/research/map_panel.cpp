@@ -87,7 +87,8 @@ void MapPanel::addControls()
     m_legend->setFlow(QListView::LeftToRight);
     m_legend->setWrapping(true);
     m_legend->setResizeMode(QListView::Adjust);
-    m_legend->setFixedHeight(2 * fontMetrics().height() + 14);
+    m_legend->setIconSize({12, 12});
+    m_legend->setFixedHeight(2 * fontMetrics().height() + 16);
     m_annotate->setEnabled(false);
     m_export->setEnabled(false);
     auto* pictures = new QCheckBox("Tiles");

@@ -1,5 +1,6 @@
 #include "ui/research/similar_panel.h"
 
+#include "core/base/text.h"
 #include "core/embed/clusters.h"
 #include "core/embed/stored_features.h"
 #include "ui/look/gallery.h"
@@ -126,9 +127,8 @@ void SimilarPanel::search()
             tint.marks = key == m_querySlide ? m_queryBoxes : std::vector<Level0Rect>();
             setTint(tint);
             m_gallery->showEntries(entries);
-            say(QString("The nearest of %1 tiles on %2 slide(s).")
-                    .arg(index->places().items.size())
-                    .arg(index->places().sources.size()));
+            say("The nearest of " + countText(std::ssize(index->places().items), "tile") + " on " +
+                countText(std::ssize(index->places().sources), "slide") + '.');
         };
     });
 }

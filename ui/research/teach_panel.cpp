@@ -95,6 +95,7 @@ void TeachPanel::showLesson()
     const QStringList& classes = m_lesson.head.classes;
     m_save->setEnabled(!classes.isEmpty());
     std::vector<Gallery::Entry> entries;
+    entries.reserve(m_lesson.uncertain.size());
     for (const int row : m_lesson.uncertain) {
         entries.push_back({.roi = tiles()->roiOf(row), .caption = classes[m_lesson.classes[row]] + '?'});
     }

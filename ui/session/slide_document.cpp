@@ -72,7 +72,7 @@ void SlideDocument::setTint(const QString& owner, Tint tint)
     if (tint.pieces.empty()) {
         m_tints.remove(owner);
     } else {
-        m_tints.insert(owner, std::move(tint));
+        m_tints[owner] = std::move(tint);
     }
     Q_EMIT tinted();
 }
