@@ -16,6 +16,7 @@ find_package(Qt6 6.12 REQUIRED COMPONENTS Concurrent Core Gui Network PrintSuppo
 find_package(OpenCV 5 REQUIRED COMPONENTS core geometry imgproc)
 find_package(Torch REQUIRED)
 find_package(dnnl REQUIRED)
+find_package(BLAS REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(JPEG REQUIRED)

@@ -10,7 +10,7 @@ add_library(histolens_core STATIC ${core_sources})
 target_link_libraries(histolens_core
     PUBLIC Qt6::Core Qt6::Gui opencv_core opencv_imgproc histolens_nn
     PRIVATE Qt6::Network Qt6::Sql HighFive::Include opencv_geometry openslide::openslide lcms2::lcms2
-        DNNL::dnnl OpenMP::OpenMP_CXX TIFF::TIFF JPEG::JPEG PNG::PNG GEOS::geos_c
+        BLAS::BLAS DNNL::dnnl OpenMP::OpenMP_CXX TIFF::TIFF JPEG::JPEG PNG::PNG GEOS::geos_c
         RapidJSON pugixml::pugixml LibArchive::LibArchive zstd::libzstd_shared)
 set_target_properties(histolens_core PROPERTIES AUTOMOC ON)
 target_compile_definitions(histolens_core PUBLIC HISTOLENS_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,7 @@
 #include "core/embed/clusters.h"
 
+#include "core/base/matrix_product.h"
 #include "core/job/parallel.h"
-#include <oneapi/dnnl/dnnl.hpp>
 #include <random>
 
 namespace histolens {
@@ -28,8 +28,7 @@ void distancesBetween(const cv::Mat1f& a, const MeasuredRows& b, cv::Mat1f& dist
     for (int row = 0; row < a.rows; ++row) {
         std::ranges::copy(b.squares, distances[row]);
     }
-    dnnl::sgemm('N', 'T', a.rows, distances.cols, a.cols, -2, a[0], a.cols, b.rows[0], a.cols, 1, distances[0],
-                distances.cols);
+    multiplyMatrices(a, b.rows, distances, {.turnsSecond = true, .factor = -2, .adds = true});
 }
 
 cv::Mat1i nearestCentres(const cv::Mat1f& rows, const MeasuredRows& centres, int count, int threads,

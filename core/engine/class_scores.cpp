@@ -1,7 +1,7 @@
 #include "core/engine/class_scores.h"
 
+#include "core/base/matrix_product.h"
 #include <numeric>
-#include <oneapi/dnnl/dnnl.hpp>
 
 namespace histolens {
 
@@ -14,9 +14,8 @@ cv::Mat1f applyDense(const nn::Weights& weights, const std::string& name, const 
     for (int row = 0; row < outputs.rows; ++row) {
         std::ranges::copy(bias, outputs[row]);
     }
-    dnnl::sgemm('N', 'T', inputs.rows, outputs.cols, inputs.cols, 1, inputs[0],
-                static_cast<std::int64_t>(inputs.step1()), weights.at(name + ".weight").values.data(), inputs.cols, 1,
-                outputs[0], outputs.cols);
+    multiplyMatrices(inputs, cv::Mat1f(weights.at(name + ".weight").values).reshape(1, outputs.cols), outputs,
+                     {.turnsSecond = true, .adds = true});
     return outputs;
 }
 

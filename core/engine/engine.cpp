@@ -21,6 +21,8 @@ constexpr double mostNoise = 0.3;
 
 /// A window is run again in float32 if more than this share of any layer's values was clipped.
 constexpr double mostClipped = 0.004;
+/// A ViT's norms bound its values, so clipping harms it less than the coarser steps of a wider range.
+constexpr double mostClippedInVit = 0.02;
 
 /// After a ReLU, zero is no sign of clipping.
 std::size_t countClipped(std::span<const uchar> bytes, bool isSigned, bool hasFloor)
@@ -123,7 +125,7 @@ int Engine::sampleCount(const Model& model, Precision requested)
     if (model.isProgram() || requested == Precision::Float32 || requested == Precision::Bf16) {
         return 0;
     }
-    return model.vit() != nullptr ? 6 : std::clamp(300'000 / (model.windowPx * model.windowPx), 12, 32);
+    return model.vit() != nullptr ? 8 : std::clamp(300'000 / (model.windowPx * model.windowPx), 12, 32);
 }
 
 void Engine::choose(Precision requested, std::span<const Pixels> samples, int threads, const JobControl& job)
@@ -177,13 +179,14 @@ cv::Mat1f Engine::run(std::span<const Pixels> windows) const
     }
     // What is rare on a slide, as tumour may be, is not among the samples, and clipping it would hide it.
     std::vector<bool> overflows(windows.size());
+    const bool isVit = m_model.vit() != nullptr;
+    const double most = isVit ? mostClippedInVit : mostClipped;
     cv::Mat1f rows = m_network->run(windows, [&](std::size_t, const cv::Mat& values) {
         const std::size_t each = values.total() / windows.size();
         for (std::size_t index = 0; values.elemSize() == 1 && index < windows.size(); ++index) {
             const std::size_t clipped =
-                countClipped({values.data + index * each, each}, values.depth() == CV_8S, m_model.vit() != nullptr);
-            overflows[index] =
-                overflows[index] || static_cast<double>(clipped) > mostClipped * static_cast<double>(each);
+                countClipped({values.data + index * each, each}, values.depth() == CV_8S, isVit);
+            overflows[index] = overflows[index] || static_cast<double>(clipped) > most * static_cast<double>(each);
         }
     });
     for (int index = 0; index < rows.rows; ++index) {

@@ -9,7 +9,7 @@ namespace {
 using enum Convolution::Output;
 
 /// How far beyond the samples' extremes, measured from their mean, values can still be stored.
-constexpr float headroom = 1.5F;
+constexpr float headroom = 1.15F;
 /// Channels that matter little to the next layer are stored this much more coarsely than a middling one. That evens
 /// out its weights, which then lose less in rounding (after Xiao et al. 2023).
 constexpr float evenness = 2;

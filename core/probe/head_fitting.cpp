@@ -1,9 +1,9 @@
 #include "core/probe/head_fitting.h"
 
+#include "core/base/matrix_product.h"
 #include "core/embed/clusters.h"
 #include "core/engine/class_scores.h"
 #include "core/job/job_control.h"
-#include <oneapi/dnnl/dnnl.hpp>
 
 namespace histolens {
 
@@ -17,13 +17,6 @@ constexpr int patientEpochs = 4;
 constexpr int patientSteps = 32;
 constexpr int unvalidatedSteps = 150;
 
-void multiply(const cv::Mat1f& a, bool turnsA, const cv::Mat1f& b, bool turnsB, cv::Mat1f& product)
-{
-    product.create(turnsA ? a.cols : a.rows, turnsB ? b.rows : b.cols);
-    dnnl::sgemm(turnsA ? 'T' : 'N', turnsB ? 'T' : 'N', product.rows, product.cols, turnsA ? a.rows : a.cols, 1, a[0],
-                a.cols, b[0], b.cols, 0, product[0], product.cols);
-}
-
 /// A linear layer with Adam's moments. Its inputs end in a column of ones, whose weights are the bias.
 class Layer {
 public:
@@ -36,7 +29,7 @@ public:
 
     void step(const cv::Mat1f& inputs, const cv::Mat1f& errors, double rate, double decay, int count)
     {
-        multiply(errors, true, inputs, false, m_gradient);
+        multiplyMatrices(errors, inputs, m_gradient, {.turnsFirst = true});
         cv::addWeighted(m_first, 0.9, m_gradient, 0.1, 0, m_first);
         cv::multiply(m_gradient, m_gradient, m_gradient);
         cv::addWeighted(m_second, 0.999, m_gradient, 0.001, 1e-18, m_second);
@@ -69,11 +62,11 @@ public:
     cv::Mat1d predict(const cv::Mat1f& inputs)
     {
         if (layers.size() > 1) {
-            multiply(inputs, false, layers.front().weights, true, m_hidden);
+            multiplyMatrices(inputs, layers.front().weights, m_hidden, {.turnsSecond = true});
             cv::max(m_hidden, 0, m_hidden);
             m_hidden.col(hiddenUnits) = 1;
         }
-        multiply(layers.size() > 1 ? m_hidden : inputs, false, layers.back().weights, true, m_logits);
+        multiplyMatrices(layers.size() > 1 ? m_hidden : inputs, layers.back().weights, m_logits, {.turnsSecond = true});
         return probabilities(m_logits);
     }
 
@@ -98,7 +91,7 @@ public:
         ++steps;
         constexpr double decay = 0.1;
         if (layers.size() > 1) {
-            multiply(errors, false, layers.back().weights, false, m_hiddenErrors);
+            multiplyMatrices(errors, layers.back().weights, m_hiddenErrors);
             m_hiddenErrors.setTo(0, m_hidden == 0);
             layers.front().step(batch.rows, m_hiddenErrors, m_rate, decay, steps);
         }

@@ -66,7 +66,8 @@ bool isWholeSlide(const QString& path)
         return false;
     }
     const auto source = openSource(path);
-    return source->info().levels.size() > 1 ||
+    const bool isScanned = !QStringList{"image", "generic-tiff"}.contains(source->info().format);
+    return isScanned || source->info().levels.size() > 1 ||
            std::max(source->info().size().width, source->info().size().height) > largestRoi;
 }
 
