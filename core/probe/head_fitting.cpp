@@ -89,7 +89,7 @@ public:
         errors /= errors.rows;
         errors.setTo(0, cv::abs(errors) < 1e-12); // smaller numbers would slow the products down
         ++steps;
-        constexpr double decay = 0.1;
+        constexpr double decay = 1;
         if (layers.size() > 1) {
             multiplyMatrices(errors, layers.back().weights, m_hiddenErrors);
             m_hiddenErrors.setTo(0, m_hidden == 0);

@@ -88,10 +88,13 @@ cv::Mat1b withoutGlassRim(const cv::Mat1b& tissue, const Pixels& overview, doubl
     constexpr double rimUm = 250;
     constexpr int faintestStain = 25;
     cv::Mat1b inner;
-    cv::erode(tissue, inner, square(rimUm, mpp));
+    cv::erode(tissue, inner, square(rimUm, mpp), {-1, -1}, 1, cv::BORDER_CONSTANT, 0);
     cv::Mat1b green; // which both stains absorb
     cv::extractChannel(overview, green, 1);
-    return inner | (tissue & (green <= glassColour(overview)[1] - faintestStain));
+    const cv::Mat1b stain = glassColour(overview)[1] - green;
+    cv::Mat1b strongestNearby; // of which shrinking the slide spills a little onto the glass
+    cv::dilate(stain, strongestNearby, {});
+    return inner | (tissue & (stain >= faintestStain) & (stain >= strongestNearby / 4));
 }
 
 Level0Rect tissueBounds(const Pixels& picture, const Level0Rect& bounds)

@@ -90,6 +90,7 @@ private Q_SLOTS:
         const QJsonValue summary = jsonOf(runProgram(
             {"detect", markedSlide(), "--model", "green.safetensors", "--out", "all", "--json"}))["slides"][0];
         QCOMPARE(summary["candidates"], 1);
+        COMPARE_NEAR(summary["analysed_mm2"].toDouble(), 0.768 * 0.384, 1e-9); // and no window of bare glass
         COMPARE_NEAR(summary["classes"][1]["area_mm2"].toDouble(), 4 * 0.048 * 0.048, 1e-9);
         for (const char* name : {"classes.tif", "heatmap.tif", "heatmap-2-fat.tif"}) {
             QVERIFY2(QFile::exists(scratch("all/marked/") + name), name);

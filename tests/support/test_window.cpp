@@ -29,6 +29,8 @@ void fill(QWidget& dialog, const QString& label, const QVariant& value)
 {
     auto* field = dialog.findChild<QWidget*>(label);
     QVERIFY2(field != nullptr && field->metaObject()->userProperty().write(field, value), qPrintable(label));
+    // A combo box ignores a text that it does not offer.
+    QCOMPARE(field->metaObject()->userProperty().read(field), value);
 }
 
 void chooseFile(QWidget& dialog, const QString& path)

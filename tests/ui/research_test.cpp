@@ -21,6 +21,7 @@ qsizetype panUntil(TestWindow& ui, const std::function<bool()>& isDone)
     int step = 20;
     const bool hasEnded = waitUntil([&] {
         ui.drag({{200, 200}, {200 + (step = -step), 200}});
+        QTest::qWait(30); // training runs only on cores that nothing else wants
         return isDone();
     });
     return hasEnded ? painted.size() : -1;
@@ -74,7 +75,7 @@ private Q_SLOTS:
         const auto pretrain = [&](int steps) {
             ui.answer("pretrain", [&](QWidget& dialog) {
                 fill(dialog, "Slides or images", scratch("plain.tif"));
-                fill(dialog, "Size", "Micro: minutes");
+                fill(dialog, "Size", "Micro, as the bundled one: minutes");
                 fill(dialog, "Steps", steps);
                 clickButton(dialog, "Pretrain");
             });
