@@ -2,6 +2,9 @@
 
 #include "core/base/error.h"
 
+// Its warnings are of conversions that we mean, such as integer coordinates read as real ones.
+#define HIGHFIVE_LOG_LEVEL HIGHFIVE_LOG_LEVEL_ERROR
+
 // GCC takes the way that HighFive's base classes reach their object for a read of uninitialised memory.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
