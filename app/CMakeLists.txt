@@ -1,5 +1,6 @@
 file(GLOB app_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(histolens ${app_sources})
 target_link_libraries(histolens PRIVATE histolens_ui histolens_resources CLI11::CLI11)
+target_compile_definitions(histolens PRIVATE CLI11_COMPILE)
 target_precompile_headers(histolens PRIVATE <QtCore> <CLI/CLI.hpp> <opencv2/core.hpp>)
 set_target_properties(histolens PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -8,13 +8,13 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct AttentionArguments {
     AttentionOptions options;
     ModelChoice model;
     bool json = false;
 };
 
-void run(const Arguments& arguments)
+void run(const AttentionArguments& arguments)
 {
     const AttentionOptions& options = arguments.options;
     const Model model = loadEncoder(arguments.model.source, arguments.model.settings);
@@ -29,7 +29,7 @@ void run(const Arguments& arguments)
 
 void addAttentionCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<AttentionArguments>();
     AttentionOptions& options = arguments->options;
     CLI::App& command =
         *program.add_subcommand("attention", "Draw where a ViT looks in an image, or in a region of a slide");

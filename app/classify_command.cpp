@@ -10,13 +10,13 @@
 namespace histolens {
 namespace {
 
-struct Arguments {
+struct ClassifyArguments {
     ClassifyOptions options;
     ModelChoice model;
     bool json = false;
 };
 
-void classify(const Arguments& arguments)
+void classify(const ClassifyArguments& arguments)
 {
     const ClassifyOutcome outcome = classifyImages(arguments.model.load(), arguments.options, consoleJob());
     for (const QString& error : outcome.errors) {
@@ -38,7 +38,7 @@ void classify(const Arguments& arguments)
 
 void addClassifyCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ClassifyArguments>();
     ClassifyOptions& options = arguments->options;
     CLI::App& command = *program.add_subcommand("classify", "Score each image");
     addTexts(command, "images", options.inputs, "Images, or folders to search for them")->required();

@@ -12,7 +12,7 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct ConvertArguments {
     QString in;
     QString out;
     QString slide;
@@ -22,7 +22,7 @@ struct Arguments {
     bool json = false;
 };
 
-void convert(Arguments& arguments)
+void convert(ConvertArguments& arguments)
 {
     if (QFileInfo::exists(arguments.out) && QFileInfo(arguments.out) == QFileInfo(arguments.in)) {
         throw Error(arguments.out, "the result must not take the place of the file that is read");
@@ -51,7 +51,7 @@ void convert(Arguments& arguments)
 
 void addConvertCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ConvertArguments>();
     CLI::App& command = *program.add_subcommand("convert", "Convert annotations to another format");
     addText(command, "in", arguments->in, "QuPath GeoJSON, ASAP or ImageScope XML, or NDPA")
         ->type_name("FILE")

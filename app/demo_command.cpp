@@ -8,12 +8,12 @@
 namespace histolens {
 namespace {
 
-struct Arguments {
+struct DemoArguments {
     DetectArguments detect;
     QString workspace;
 };
 
-void runDemo(Arguments& arguments)
+void runDemo(DemoArguments& arguments)
 {
     DetectOptions& options = arguments.detect.options;
     if (options.out.isEmpty() && !arguments.detect.json && hasDisplay()) {
@@ -35,7 +35,7 @@ void runDemo(Arguments& arguments)
 
 void addDemoCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<DemoArguments>();
     CLI::App& command = *program.add_subcommand("demo", "Scan a built-in synthetic slide in the viewer");
     addText(command, "--out", arguments->detect.options.out,
             "Write the slide and the files of detect here instead (default with no display: histolens-demo)")

@@ -9,14 +9,14 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct EmbedArguments {
     EmbedOptions options;
     ModelChoice model;
     nn::Pool pool = nn::Pool::Mean;
     bool json = false;
 };
 
-void embed(const Arguments& arguments)
+void embed(const EmbedArguments& arguments)
 {
     const Model encoder = loadEncoder(arguments.model.source, arguments.model.settings, arguments.pool);
     const EmbedOutcome outcome = embedToFile(encoder, arguments.options, consoleJob());
@@ -46,7 +46,7 @@ void embed(const Arguments& arguments)
 
 void addEmbedCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<EmbedArguments>();
     EmbedOptions& options = arguments->options;
     CLI::App& command = *program.add_subcommand("embed", "Turn a slide's tissue, or images, into features");
     addTexts(command, "inputs", options.inputs, "One slide, or images and folders of them")->required();

@@ -8,13 +8,13 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct EvaluateArguments {
     EvaluateOptions options;
     QString out;
     bool json = false;
 };
 
-void run(const Arguments& arguments)
+void run(const EvaluateArguments& arguments)
 {
     const Evaluation evaluation = evaluate(arguments.options, consoleJob());
     std::ranges::for_each(evaluation.notices, printNotice);
@@ -28,7 +28,7 @@ void run(const Arguments& arguments)
 
 void addEvaluateCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<EvaluateArguments>();
     EvaluateOptions& options = arguments->options;
     CLI::App& command =
         *program.add_subcommand("evaluate", "Score detections by Camelyon16's FROC and by slide-level AUC");

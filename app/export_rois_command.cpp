@@ -15,7 +15,7 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct ExportRoisArguments {
     QString slide;
     QString out;
     QString annotations;
@@ -27,7 +27,7 @@ struct Arguments {
     bool json = false;
 };
 
-RoiSource readSource(const Arguments& arguments)
+RoiSource readSource(const ExportRoisArguments& arguments)
 {
     const auto slide = std::make_shared<const Slide>(arguments.slide);
     const SlideInfo info = arguments.mpp ? withUserScale(slide->info(), Mpp::square(*arguments.mpp)) : slide->info();
@@ -53,7 +53,7 @@ RoiSource readSource(const Arguments& arguments)
     return source;
 }
 
-void run(Arguments& arguments)
+void run(ExportRoisArguments& arguments)
 {
     RoiOptions& options = arguments.options;
     options.minCoverage = arguments.minCoverage.value_or(options.minCoverage);
@@ -68,7 +68,7 @@ void run(Arguments& arguments)
 
 void addExportRoisCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ExportRoisArguments>();
     RoiOptions& options = arguments->options;
     CLI::App& command =
         *program.add_subcommand("export-rois", "Export annotated regions or tiles, with masks, for training");

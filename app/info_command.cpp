@@ -6,13 +6,13 @@
 namespace histolens {
 namespace {
 
-struct Arguments {
+struct InfoArguments {
     QString slide;
     std::optional<double> mpp;
     bool json = false;
 };
 
-void describe(const Arguments& arguments)
+void describe(const InfoArguments& arguments)
 {
     const Slide slide(arguments.slide);
     const SlideInfo info = arguments.mpp ? withUserScale(slide.info(), Mpp::square(*arguments.mpp)) : slide.info();
@@ -27,7 +27,7 @@ void describe(const Arguments& arguments)
 
 void addInfoCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<InfoArguments>();
     CLI::App& command = *program.add_subcommand("info", "Describe a slide");
     addText(command, "slide", arguments->slide, "A slide or image")->type_name("FILE")->required();
     addMpp(command, "--mpp", arguments->mpp, "The slide's scale in µm/px, in place of the one it states");

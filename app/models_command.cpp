@@ -12,7 +12,7 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct ModelsArguments {
     ModelAddition addition;
     bool json = false;
 };
@@ -49,7 +49,7 @@ void list(bool json)
     printResult(json, QJsonObject{{"models", models}, {"catalogue", suggested}}, lines.join('\n'));
 }
 
-void add(const Arguments& arguments)
+void add(const ModelsArguments& arguments)
 {
     int count = 1;
     std::string name = "histolens";
@@ -78,7 +78,7 @@ void addTriple(CLI::App& command, const std::string& name, std::vector<float>& v
 
 void addModelsCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ModelsArguments>();
     CLI::App& command = *program.add_subcommand("models", "List, add or remove models in your library");
     command.require_subcommand(1);
 

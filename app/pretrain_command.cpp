@@ -9,13 +9,13 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct PretrainArguments {
     PretrainOptions options;
     QString preview;
     bool json = false;
 };
 
-void run(const Arguments& arguments)
+void run(const PretrainArguments& arguments)
 {
     if (arguments.preview.isEmpty() == arguments.options.run.out.isEmpty()) {
         throw Error("give either --out to train, or --preview to look at the regions");
@@ -32,7 +32,7 @@ void run(const Arguments& arguments)
 
 void addPretrainCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<PretrainArguments>();
     PretrainOptions& options = arguments->options;
     CLI::App& command =
         *program.add_subcommand("pretrain", "Train a masked autoencoder on unlabelled slides or images");

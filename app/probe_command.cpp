@@ -9,7 +9,7 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct ProbeArguments {
     ProbeOptions options;
     ModelChoice model;
     nn::Pool pool = nn::Pool::Mean;
@@ -31,7 +31,7 @@ QString reportOf(const ProbeResult& result)
     return lines.join('\n');
 }
 
-void run(const Arguments& arguments)
+void run(const ProbeArguments& arguments)
 {
     const Model encoder = loadEncoder(arguments.model.source, arguments.model.settings, arguments.pool);
     if (!arguments.predictions.isEmpty()) {
@@ -50,7 +50,7 @@ void run(const Arguments& arguments)
 
 void addProbeCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ProbeArguments>();
     ProbeOptions& options = arguments->options;
     CLI::App& command =
         *program.add_subcommand("probe", "Fit and measure a classifier on an encoder's frozen features");

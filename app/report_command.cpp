@@ -13,7 +13,7 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct ReportArguments {
     QStringList cases;
     QString out;
     QString workspace;
@@ -23,7 +23,7 @@ struct Arguments {
     bool json = false;
 };
 
-void report(const Arguments& arguments)
+void report(const ReportArguments& arguments)
 {
     // For its fonts.
     qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -58,7 +58,7 @@ void report(const Arguments& arguments)
 
 void addReportCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ReportArguments>();
     CLI::App& command = *program.add_subcommand("report", "Write the reports of a workspace's lymph-node cases");
     addTexts(command, "cases", arguments->cases, "Their names (default: all)")->type_name("CASE");
     addText(command, "--out", arguments->out, "The folder for the reports")->type_name("DIR")->required();

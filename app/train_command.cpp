@@ -8,12 +8,12 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct TrainArguments {
     TrainOptions options;
     bool json = false;
 };
 
-void train(const Arguments& arguments)
+void train(const TrainArguments& arguments)
 {
     const TrainOptions& options = arguments.options;
     if (options.patches.isEmpty() == (options.truth.slides.isEmpty() && options.truth.workspace.isEmpty())) {
@@ -43,7 +43,7 @@ void addNetworkOptions(CLI::App& command, TrainOptions& options)
 
 void addTrainCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<TrainArguments>();
     TrainOptions& options = arguments->options;
     CLI::App& command = *program.add_subcommand("train", "Train a detector on annotated slides or labelled patches");
     addText(command, "--out", options.run.out, "The model file to write")->type_name("FILE")->required();

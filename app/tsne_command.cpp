@@ -10,7 +10,7 @@ namespace histolens {
 
 namespace {
 
-struct Arguments {
+struct TsneArguments {
     QString input;
     QString out;
     std::optional<double> perplexity;
@@ -18,7 +18,7 @@ struct Arguments {
     bool json = false;
 };
 
-void run(Arguments& arguments)
+void run(TsneArguments& arguments)
 {
     const FeatureSet features = readFeatures(arguments.input);
     requireWritable(arguments.out);
@@ -32,7 +32,7 @@ void run(Arguments& arguments)
 
 void addTsneCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<TsneArguments>();
     CLI::App& command = *program.add_subcommand("tsne", "Lay features out in two dimensions");
     addText(command, "features", arguments->input, "An HDF5 file with a data set named features")->required();
     addText(command, "--out", arguments->out, "The table to write")->type_name("CSV")->required();

@@ -10,7 +10,7 @@ namespace histolens {
 
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int classListVersion = 1;
 constexpr int lastKey = 9;
 
 /// They stand out on H&E, and leave yellow for the selection.
@@ -116,7 +116,7 @@ ClassList ClassList::fromJson(const QJsonArray& json)
 
 ClassList readClassList(const QString& path)
 {
-    const QJsonArray entries = readJsonFile(path, formatVersion).value("pathClasses").toArray();
+    const QJsonArray entries = readJsonFile(path, classListVersion).value("pathClasses").toArray();
     if (entries.isEmpty() || entries.size() > maxClassCount) {
         throw Error(path, QString("it must list 1 to %1 classes under “pathClasses”").arg(maxClassCount));
     }
@@ -125,7 +125,7 @@ ClassList readClassList(const QString& path)
 
 void writeClassList(const QString& path, const ClassList& classes)
 {
-    writeFile(path, QJsonDocument({{"format_version", formatVersion}, {"pathClasses", classes.toJson()}}).toJson());
+    writeFile(path, QJsonDocument({{"format_version", classListVersion}, {"pathClasses", classes.toJson()}}).toJson());
 }
 
 } // namespace histolens

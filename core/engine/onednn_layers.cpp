@@ -14,14 +14,14 @@ using Tag = dnnl::memory::format_tag;
 constexpr float signedUnit = 2;
 
 template <typename Primitive>
-Step unaryStep(const typename Primitive::primitive_desc& description, const Features& input, const Features& output)
+PlanStep unaryStep(const typename Primitive::primitive_desc& description, const Features& input, const Features& output)
 {
     return {.output = output, .run = [=, primitive = Primitive(description)](RunMemory& memory) {
                 memory.execute(primitive, description, {{DNNL_ARG_SRC, memory[input]}, {DNNL_ARG_DST, memory[output]}});
             }};
 }
 
-Step poolStep(const Features& input, int outputBuffer, dnnl::algorithm kind, int side, int padding)
+PlanStep poolStep(const Features& input, int outputBuffer, dnnl::algorithm kind, int side, int padding)
 {
     Features output = input;
     output.buffer = outputBuffer;
@@ -64,7 +64,7 @@ DataType activationType(Precision precision)
     return precision == Precision::Bf16 ? DataType::bf16 : DataType::f32;
 }
 
-Step convertStep(const Features& input, int outputBuffer, DataType type)
+PlanStep convertStep(const Features& input, int outputBuffer, DataType type)
 {
     Features output = input;
     output.buffer = outputBuffer;
@@ -73,17 +73,17 @@ Step convertStep(const Features& input, int outputBuffer, DataType type)
                                     input, output);
 }
 
-Step halveStep(const Features& input, int outputBuffer)
+PlanStep halveStep(const Features& input, int outputBuffer)
 {
     return poolStep(input, outputBuffer, dnnl::algorithm::pooling_avg_exclude_padding, 2, 0);
 }
 
-Step maxPoolStep(const Features& input, int outputBuffer)
+PlanStep maxPoolStep(const Features& input, int outputBuffer)
 {
     return poolStep(input, outputBuffer, dnnl::algorithm::pooling_max, 3, 1);
 }
 
-Step cropStep(const Features& input, int outputBuffer, int margin)
+PlanStep cropStep(const Features& input, int outputBuffer, int margin)
 {
     Features output = input;
     output.buffer = outputBuffer;
@@ -197,7 +197,7 @@ const dnnl::memory& Convolution::filtersLaidOutAs(const dnnl::memory::desc& layo
     return reordered;
 }
 
-Step Convolution::prepare(const Features& input, int outputBuffer)
+PlanStep Convolution::prepare(const Features& input, int outputBuffer)
 {
     const dnnl::memory::dims shape = m_filters.get_desc().get_dims();
     const cv::Size kernel(static_cast<int>(shape[3]), static_cast<int>(shape[2]));

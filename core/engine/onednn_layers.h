@@ -15,11 +15,11 @@ struct Encoding {
     std::vector<float> means; ///< of the real values, by which the rounding of weights is made up for; may be empty
 };
 
-Step convertStep(const Features& input, int outputBuffer, DataType type);
-Step halveStep(const Features& input, int outputBuffer);
+PlanStep convertStep(const Features& input, int outputBuffer, DataType type);
+PlanStep halveStep(const Features& input, int outputBuffer);
 /// The maximum over 3 x 3 with a stride of two.
-Step maxPoolStep(const Features& input, int outputBuffer);
-Step cropStep(const Features& input, int outputBuffer, int margin);
+PlanStep maxPoolStep(const Features& input, int outputBuffer);
+PlanStep cropStep(const Features& input, int outputBuffer, int margin);
 
 /// A convolution's weights in one precision.
 class Convolution {
@@ -41,7 +41,7 @@ public:
                 const std::vector<float>& outputUnits = {});
 
     /// Not thread-safe; the step is.
-    Step prepare(const Features& input, int outputBuffer);
+    PlanStep prepare(const Features& input, int outputBuffer);
 
 private:
     void quantise(const nn::FoldedConvolution& folded, const Encoding& input, const std::vector<float>& outputUnits);

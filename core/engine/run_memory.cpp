@@ -45,7 +45,7 @@ void RunMemory::execute(const dnnl::primitive& primitive, const dnnl::primitive_
     m_stream.wait();
 }
 
-Features Plan::addWatched(Step step)
+Features Plan::addWatched(PlanStep step)
 {
     step.isWatched = true;
     return add(std::move(step));
@@ -68,7 +68,7 @@ std::pair<cv::Mat, Features> Runner::run(const Features& input, const std::funct
     lock.unlock();
 
     fill(memory.rowsOf(input));
-    for (std::size_t watched = 0; const Step& step : plan.steps) {
+    for (std::size_t watched = 0; const PlanStep& step : plan.steps) {
         step.run(memory);
         if (step.isWatched && watcher) {
             watcher(watched++, memory.rowsOf(step.output));

@@ -40,7 +40,7 @@ private:
 };
 
 /// A layer made ready for one size of input.
-struct Step {
+struct PlanStep {
     Features output;
     std::function<void(RunMemory&)> run;
     bool isWatched = false; ///< a watcher of the run sees its output
@@ -48,10 +48,10 @@ struct Step {
 
 /// A network's steps for one size of input.
 struct Plan {
-    std::vector<Step> steps;
+    std::vector<PlanStep> steps;
 
-    Features add(Step step) { return steps.emplace_back(std::move(step)).output; }
-    Features addWatched(Step step);
+    Features add(PlanStep step) { return steps.emplace_back(std::move(step)).output; }
+    Features addWatched(PlanStep step);
 };
 
 /// Sees the watched outputs of a float32 or int8 run, numbered in order, as RunMemory::rowsOf gives them.

@@ -33,7 +33,8 @@ Features storedAs(Features features, int buffer, Precision precision)
 
 } // namespace
 
-Step normStep(const Features& input, int outputBuffer, double epsilon, Precision precision, const Encoding& encoding)
+PlanStep normStep(const Features& input, int outputBuffer, double epsilon, Precision precision,
+                  const Encoding& encoding)
 {
     const Features output = storedAs(input, outputBuffer, precision);
     const dnnl::layer_normalization_forward::primitive_desc description(
@@ -50,7 +51,7 @@ Step normStep(const Features& input, int outputBuffer, double epsilon, Precision
             }};
 }
 
-Step encodeStep(const Features& input, int outputBuffer, Precision precision, const Encoding& encoding)
+PlanStep encodeStep(const Features& input, int outputBuffer, Precision precision, const Encoding& encoding)
 {
     if (precision == Precision::Float32) {
         return {.output = input, .run = [](RunMemory&) {}};
@@ -80,14 +81,14 @@ Step encodeStep(const Features& input, int outputBuffer, Precision precision, co
             }};
 }
 
-Step multiplyStep(const Features& input, const Features& factors)
+PlanStep multiplyStep(const Features& input, const Features& factors)
 {
     return {.output = input, .run = [=](RunMemory& memory) {
                 cv::multiply(memory.rowsOf(input), memory.rowsOf(factors), memory.rowsOf(input));
             }};
 }
 
-Step attentionStep(const Features& qkv, int outputBuffer, int heads)
+PlanStep attentionStep(const Features& qkv, int outputBuffer, int heads)
 {
     const std::int64_t tokens = qkv.size.width;
     const std::int64_t width = qkv.channels / 3;
@@ -111,7 +112,7 @@ Step attentionStep(const Features& qkv, int outputBuffer, int heads)
         }};
 }
 
-Step mixStep(const Features& qkv, const Features& weights, int outputBuffer)
+PlanStep mixStep(const Features& qkv, const Features& weights, int outputBuffer)
 {
     const std::int64_t tokens = qkv.size.width;
     const std::int64_t heads = weights.size.height;

@@ -9,7 +9,7 @@ namespace {
 using enum Convolution::Output;
 
 /// How far beyond the samples' extremes, measured from their mean, values can still be stored.
-constexpr float headroom = 1.15F;
+constexpr float rangeHeadroom = 1.15F;
 /// Channels that matter little to the next layer are stored this much more coarsely than a middling one. That evens
 /// out its weights, which then lose less in rounding (after Xiao et al. 2023).
 constexpr float evenness = 2;
@@ -23,7 +23,7 @@ Encoding encodingFor(const ChannelRanges& seen, const nn::FoldedConvolution& rea
     std::vector<float> effects;
     for (std::size_t channel = 0; channel < squares.size(); ++channel) {
 
-        encoding.units.push_back(headroom * (seen.most[channel] - seen.least[channel]) / 255);
+        encoding.units.push_back(rangeHeadroom * (seen.most[channel] - seen.least[channel]) / 255);
         effects.push_back(encoding.units.back() * std::sqrt(squares[channel]));
     }
     const auto middle = effects.begin() + std::ssize(effects) / 2;
@@ -32,7 +32,7 @@ Encoding encodingFor(const ChannelRanges& seen, const nn::FoldedConvolution& rea
         encoding.units[channel] =
             std::max({encoding.units[channel], evenness * *middle / std::sqrt(squares[channel] + 1e-12F), 1e-12F});
         const float centre =
-            std::lerp(seen.means[channel], std::midpoint(seen.least[channel], seen.most[channel]), headroom);
+            std::lerp(seen.means[channel], std::midpoint(seen.least[channel], seen.most[channel]), rangeHeadroom);
         encoding.zeros.push_back(centre - 127.5F * encoding.units[channel]);
     }
     return encoding;

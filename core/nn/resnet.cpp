@@ -87,7 +87,7 @@ torch::Tensor ResNet::features(const torch::Tensor& images)
         for (const Unit& unit : std::span(block.path).subspan(1)) {
             y = unit.forward(y.relu_());
         }
-        x = y.add_(block.shortcut ? block.shortcut->forward(x) : x).relu_();
+        x = y.add_(block.shortcut.transform([&](const Unit& unit) { return unit.forward(x); }).value_or(x)).relu_();
     }
     return x.to(torch::kFloat).mean({2, 3});
 }

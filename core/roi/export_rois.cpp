@@ -33,7 +33,7 @@ public:
     RoiOutcome run(const JobControl& job)
     {
         const RoiWriter writer(*m_source.slide, m_plan, m_options, m_values);
-        for (const Roi& roi : m_plan.rois) {
+        for (const PlannedRoi& roi : m_plan.rois) {
             m_rows.push_back(rowOf(roi, writer));
         }
         requireRoom();
@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    ManifestRow rowOf(const Roi& roi, const RoiWriter& writer) const
+    ManifestRow rowOf(const PlannedRoi& roi, const RoiWriter& writer) const
     {
         const ClassEntry& entry = m_classes[roi.label - 1];
         const QString stem =

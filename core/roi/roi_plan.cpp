@@ -93,7 +93,7 @@ void planTiles(RoiPlan& plan, const std::vector<bool>& isWanted, const RoiOption
                const JobControl& job)
 {
     const auto consider = [&](const Level0Rect& tile, const std::vector<double>& shares) {
-        Roi best{.box = tile, .size = {options.tilePx, options.tilePx}};
+        PlannedRoi best{.box = tile, .size = {options.tilePx, options.tilePx}};
         for (int label = 1; label <= std::ssize(shares); ++label) {
             if (isWanted[label] && shares[label - 1] > best.coverage) {
                 best.label = label;
@@ -112,7 +112,7 @@ void planTiles(RoiPlan& plan, const std::vector<bool>& isWanted, const RoiOption
 
 } // namespace
 
-bool Roi::isHuge() const
+bool PlannedRoi::isHuge() const
 {
     constexpr qint64 mostPixels = qint64{RoiOptions::mostTilePx} * RoiOptions::mostTilePx;
     constexpr int longestJpeg = 65'000;

@@ -31,7 +31,7 @@ struct RoiSource {
 };
 
 /// One image to be written.
-struct Roi {
+struct PlannedRoi {
     Level0Rect box;
     cv::Size size;
     int label = 0;
@@ -44,7 +44,7 @@ struct Roi {
 
 struct RoiPlan {
     LabelMap labels;
-    std::vector<Roi> rois;
+    std::vector<PlannedRoi> rois;
     std::optional<Mpp> mpp; ///< of the images
     Remarks remarks;
 };

@@ -14,7 +14,7 @@ namespace {
 class Unreadable : public std::exception {};
 
 /// The part of a ROI that is `area` of a picture of it with `size`.
-Roi partOf(Roi roi, cv::Size size, cv::Rect area)
+PlannedRoi partOf(PlannedRoi roi, cv::Size size, cv::Rect area)
 {
     const cv::Size2d step(roi.box.width / size.width, roi.box.height / size.height);
     roi.box = {.x = roi.box.x + area.x * step.width,
@@ -52,7 +52,7 @@ RoiWriter::RoiWriter(const Slide& slide, const RoiPlan& plan, const RoiOptions& 
     std::ranges::copy(maskValues, m_maskValues.begin());
 }
 
-std::optional<Pixels> RoiWriter::imageOf(const Roi& part, const std::stop_token& stop) const
+std::optional<Pixels> RoiWriter::imageOf(const PlannedRoi& part, const std::stop_token& stop) const
 {
     Region region = m_slide.read(part.box, part.size, stop);
     if (!region.unreadable.empty()) {
@@ -68,7 +68,7 @@ std::optional<Pixels> RoiWriter::imageOf(const Roi& part, const std::stop_token&
     return region.pixels;
 }
 
-cv::Mat1b RoiWriter::maskOf(const Roi& part) const
+cv::Mat1b RoiWriter::maskOf(const PlannedRoi& part) const
 {
     cv::Mat1b mask = m_plan.labels.draw(part.box, part.size);
     cv::LUT(mask, m_maskValues, mask);
@@ -80,7 +80,7 @@ QByteArray RoiWriter::encoded(const cv::Mat& pixels, const QString& format) cons
     return encodeImage(pixels, format, m_plan.mpp ? cv::Size2d(m_plan.mpp->x, m_plan.mpp->y) : cv::Size2d());
 }
 
-bool RoiWriter::stream(const Roi& roi, const QString& path, bool isMask, const JobControl& job) const
+bool RoiWriter::stream(const PlannedRoi& roi, const QString& path, bool isMask, const JobControl& job) const
 try {
     const PyramidLayout layout{.size = roi.size,
                                .tileSide = 512,
@@ -89,7 +89,7 @@ try {
                                .jpegQuality = 95,
                                .isBig = true};
     const auto pixelsOf = [&](cv::Size level, cv::Rect area) -> cv::Mat {
-        const Roi part = partOf(roi, level, area);
+        const PlannedRoi part = partOf(roi, level, area);
         if (isMask) {
             return maskOf(part);
         }
@@ -105,7 +105,8 @@ try {
     return false;
 }
 
-bool RoiWriter::write(const Roi& roi, const QString& imagePath, const QString& maskPath, const JobControl& job) const
+bool RoiWriter::write(const PlannedRoi& roi, const QString& imagePath, const QString& maskPath,
+                      const JobControl& job) const
 {
     if (roi.isHuge()) {
         const JobControl stopOnly{.stop = job.stop};
@@ -129,19 +130,19 @@ qint64 RoiWriter::estimateBytes(const JobControl& job) const
     constexpr qint64 slackPerFile = 2048; // half of a block on the disk
     std::vector<double> pixelsUpTo;
     std::transform_inclusive_scan(
-        m_plan.rois.begin(), m_plan.rois.end(), std::back_inserter(pixelsUpTo), std::plus(), [](const Roi& roi) {
+        m_plan.rois.begin(), m_plan.rois.end(), std::back_inserter(pixelsUpTo), std::plus(), [](const PlannedRoi& roi) {
             return static_cast<double>(roi.size.width) * roi.size.height * (roi.isHuge() ? pyramidFactor : 1);
         });
     cv::RNG random;
     double bytesPerPixel = 0;
     for (int sample = 0; sample < samples; ++sample) {
-        const Roi& roi =
+        const PlannedRoi& roi =
             m_plan.rois[std::ranges::lower_bound(pixelsUpTo, pixelsUpTo.back() * (sample + 0.5) / samples) -
                         pixelsUpTo.begin()];
         const cv::Size size(std::min(side, roi.size.width), std::min(side, roi.size.height));
         const cv::Point corner(random.uniform(0, roi.size.width - size.width + 1),
                                random.uniform(0, roi.size.height - size.height + 1));
-        const Roi part = partOf(roi, roi.size, {corner, size});
+        const PlannedRoi part = partOf(roi, roi.size, {corner, size});
         const QString format = roi.isHuge() && m_options.format == "tif" ? "png" : m_options.format;
         const qsizetype bytes = encoded(imageOf(part, job.stop).value_or(Pixels(size, Colour())), format).size() +
                                 (m_options.withMasks ? encoded(maskOf(part), "png").size() : 0);

@@ -15,7 +15,7 @@ namespace histolens {
 
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int handOverVersion = 1;
 
 QString shapesPath(const QString& folder, const QString& key)
 {
@@ -94,7 +94,7 @@ HandOverOutcome exportHandOver(const Workspace& workspace, const QStringList& ke
     if (slides.isEmpty()) {
         throw Error(workspace.folder(), "this workspace has no work on these slides");
     }
-    const QJsonObject index{{"format_version", formatVersion}, {"slides", slides}, {"pathClasses", classes.toJson()}};
+    const QJsonObject index{{"format_version", handOverVersion}, {"slides", slides}, {"pathClasses", classes.toJson()}};
     writeFile(QDir(folder).filePath(handOverIndexName), QJsonDocument(index).toJson());
     return outcome;
 }
@@ -103,7 +103,7 @@ HandOverOutcome importHandOver(const Workspace& workspace, const QString& folder
                                const JobControl& job)
 {
     const QString path = QDir(folder).filePath(handOverIndexName);
-    const QJsonObject index = readJsonFile(path, formatVersion);
+    const QJsonObject index = readJsonFile(path, handOverVersion);
     const QJsonArray entries = index["slides"].toArray();
     if (entries.isEmpty()) {
         throw Error(path, "it lists no slides");

@@ -38,7 +38,7 @@ std::vector<Geometry> selectedAreas(const Workbench& bench)
     return bench.hasSlide() ? areasOf(bench.views.document()->shapes().selected()) : std::vector<Geometry>();
 }
 
-void classifySelected(Workbench& bench)
+void classifyByModel(Workbench& bench)
 {
     constexpr int mostNamed = 6;
     const SlideDocument& document = *bench.views.document();
@@ -131,7 +131,7 @@ void addScanMenu(Workbench& bench)
                         .isEnabled = [=] { return hasAreas() && canStart(); }});
     commands.add(menu, {.id = "classifyAreas",
                         .text = "&Classify the Selected Areas",
-                        .run = [&] { classifySelected(bench); },
+                        .run = [&] { classifyByModel(bench); },
                         .isEnabled = [=, &bench] { return hasAreas() && bench.session.model()->hasFeatures(); }});
     commands.add(menu, {.id = "stopScan",
                         .text = "S&top the Scan",

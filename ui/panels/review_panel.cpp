@@ -17,10 +17,10 @@ namespace {
 constexpr QSize pictureSize(76, 58);
 
 /// The active slide's items. Pictures are read only for the rows that are looked at.
-class Gallery : public QAbstractListModel {
+class ReviewListModel : public QAbstractListModel {
 public:
-    explicit Gallery(QObject* parent) : QAbstractListModel(parent) { m_thread.setMaxThreadCount(1); }
-    ~Gallery() override { m_stop.request_stop(); }
+    explicit ReviewListModel(QObject* parent) : QAbstractListModel(parent) { m_thread.setMaxThreadCount(1); }
+    ~ReviewListModel() override { m_stop.request_stop(); }
 
     void show(const SlideDocument* document)
     {
@@ -103,7 +103,7 @@ private:
         return {};
     }
 
-    Gallery* m_self = this; ///< for the answers to what `data` asks for
+    ReviewListModel* m_self = this; ///< for the answers to what `data` asks for
     std::weak_ptr<const Slide> m_slide;
     std::optional<Mpp> m_mpp;
     SlideReview m_review;
@@ -158,7 +158,7 @@ QPushButton* keyedButton(const Workbench& bench, const QString& id, const QStrin
 QWidget* makeReviewPanel(Workbench& bench)
 {
     auto* list = new QListView;
-    auto* gallery = new Gallery(list);
+    auto* gallery = new ReviewListModel(list);
     list->setObjectName("gallery");
     list->setAccessibleName("Candidates");
     list->setModel(gallery);

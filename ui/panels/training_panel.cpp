@@ -8,8 +8,6 @@ namespace histolens {
 
 namespace {
 
-using enum TrainingJob::State;
-
 /// Rows of windows at the panel's width, with a caption over each row.
 class Samples : public QWidget {
 public:
@@ -76,7 +74,7 @@ public:
         layout->addWidget(m_notes);
 
         connect(m_pause, &QPushButton::clicked, this,
-                [this] { m_job.state() == Paused ? m_job.resume() : m_job.pause(); });
+                [this] { m_job.state() == TrainingJob::State::Paused ? m_job.resume() : m_job.pause(); });
         connect(m_cancel, &QPushButton::clicked, &m_job, &TrainingJob::cancel);
         connect(m_use, &QPushButton::clicked, this, &TrainingPanel::useResult);
         connect(&m_job, &TrainingJob::changed, this, &TrainingPanel::showJob);
@@ -89,7 +87,7 @@ private:
     {
         const QString name = "“" + m_job.request().name + "”";
         const std::optional<JobStatus> job = m_job.status();
-        if (m_job.state() == Running && job && job->state == JobStatus::State::Running) {
+        if (m_job.state() == TrainingJob::State::Running && job && job->state == JobStatus::State::Running) {
             return job->progress.stage + QString(", %1%").arg(qFloor(100 * job->progress.fraction)) +
                    (job->secondsLeft ? ", " + timeLeftText(*job->secondsLeft) : "");
         }
@@ -105,13 +103,13 @@ private:
     void showStatus()
     {
         m_status->setText(statusText());
-        m_pause->setText(m_job.state() == Paused ? "Resume" : "Pause");
+        m_pause->setText(m_job.state() == TrainingJob::State::Paused ? "Resume" : "Pause");
         for (QPushButton* button : {m_pause, m_cancel}) {
             button->setVisible(m_job.isUnfinished());
-            button->setEnabled(m_job.state() != Stopping);
+            button->setEnabled(m_job.state() != TrainingJob::State::Stopping);
         }
         m_use->setText(m_job.request().isDetector ? "Scan with It" : "Probe It…");
-        m_use->setVisible(m_job.state() == Done);
+        m_use->setVisible(m_job.state() == TrainingJob::State::Done);
     }
 
     void showJob()
