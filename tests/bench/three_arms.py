@@ -1,6 +1,6 @@
 """Train the paper's three arms on a tenth of PatchCamelyon's labels, and score each on the test patches.
 
-The rest of `train` is the unlabelled data. `valid` chooses each run's checkpoint.
+The rest of `train` is the unlabelled data. `valid` chooses each run's checkpoint. Further options go to `train`.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
+from timing import PROGRAM
 
 ARMS = {"supervised": ["--gamma", "0"], "contrastive": [], "semi-supervised": ["--unlabelled", "rest"]}
 
@@ -35,33 +36,10 @@ def split_labels(train: Path, folder: Path, seed: int) -> None:
 def test_auc(args: argparse.Namespace, folder: Path, arm: str, seed: int) -> float:
     model, scores = f"{arm}.safetensors", folder / f"{arm}.csv"
     data = ["--patches", "labelled", "--valid", args.pcam / "valid", "--mpp", "0.972"]
-    train = [
-        "train",
-        *data,
-        "--recipe",
-        "paper",
-        *ARMS[arm],
-        "--steps",
-        str(args.steps),
-        "--seed",
-        str(seed),
-        "--out",
-        model,
-    ]
-    classify = [
-        "classify",
-        args.pcam / "test",
-        "--model",
-        model,
-        "--orientations",
-        "8",
-        "--precision",
-        "float32",
-        "--out",
-        scores,
-    ]
+    train = ["train", *data, "--recipe", "paper", *ARMS[arm], "--seed", str(seed), "--out", model, *args.options]
+    classify = ["classify", args.pcam / "test", "--model", model, "--orientations", "8", "--out", scores]
     for command in (train, classify):
-        subprocess.run([args.program, *command, *args.options], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([PROGRAM, *command, "--precision", "float32"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     rows = list(csv.DictReader(scores.open()))
     return roc_auc_score([Path(row["path"]).parent.name == "1" for row in rows], [float(row["prob_1"]) for row in rows])
 
@@ -69,10 +47,6 @@ def test_auc(args: argparse.Namespace, folder: Path, arm: str, seed: int) -> flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pcam", type=lambda text: Path(text).resolve(), help="with train, valid and test in it")
-    parser.add_argument(
-        "--program", type=lambda text: Path(text).resolve(), default=Path(__file__).resolve().parents[2] / "run"
-    )
-    parser.add_argument("--steps", type=int, default=2000)
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time")
     args, options = parser.parse_known_args()
     args.options = options
