@@ -37,6 +37,10 @@ std::vector<Detection> readPoints(const QString& path)
         if (!isSound || (!isNamed && !fields.mid(3).join(QString()).isEmpty())) {
             table.fail(row, "a probability from 0 to 1, x and y are expected, not “" + fields.join(", ") + "”");
         }
+        if (const QString numbers = fields[columns[0]] + fields[columns[1]] + fields[columns[2]];
+            numbers.contains('.') && numbers.contains(',')) {
+            table.fail(row, "its numbers have both points and commas; save them without thousands separators");
+        }
         points.push_back({.score = static_cast<float>(number(0)), .place = {.x = number(1), .y = number(2)}});
     }
     return points;

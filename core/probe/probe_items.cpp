@@ -163,12 +163,15 @@ QString Roi::text() const
 std::vector<ProbeItem> listProbeItems(const ProbeSource& source, const JobControl& job)
 {
     Items items = itemsIn(source, job);
-    // A name typed in another letter case is the same class or patient.
+    // A name typed in another letter case, or with its accents composed otherwise, is the same class or patient.
+    const auto folded = [](const QString& name) {
+        return name.normalized(QString::NormalizationForm_C).toCaseFolded();
+    };
     QHash<QString, QString> spellings;
     QSet<QString> seen;
     for (ProbeItem& item : items) {
-        item.label = *spellings.tryEmplace(item.label.toCaseFolded(), item.label).iterator;
-        item.group = item.group.toCaseFolded();
+        item.label = *spellings.tryEmplace(folded(item.label), item.label).iterator;
+        item.group = folded(item.group);
         item.roi.mpp = item.roi.mpp ? item.roi.mpp : source.mpp;
         const QString file = QFileInfo(item.roi.path).canonicalFilePath();
         if (item.roi.area.isEmpty() && !file.isEmpty() && seen.contains(file)) {

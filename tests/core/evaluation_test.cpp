@@ -75,6 +75,8 @@ private Q_SLOTS:
         QCOMPARE(evaluate(options, {}).leftOut, QStringList{"other"});
         writeFile(scratch("gaps/found/test_002.csv"), "0.5,10\n0.4,10,10\n");
         VERIFY_CONTAINS(error(), "test_002.csv, line 1");
+        writeFile(scratch("gaps/found/test_002.csv"), "0.5,\"12,345\",10\n");
+        VERIFY_CONTAINS(error(), "thousands separators");
         QVERIFY(QFile::remove(scratch("gaps/found/test_002.csv")));
         VERIFY_CONTAINS(error(), "there is no result for test_002");
         options = smallChallenge("gaps");
