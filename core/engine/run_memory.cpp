@@ -52,11 +52,11 @@ Features Plan::addWatched(PlanStep step)
 }
 
 std::pair<cv::Mat, Features> Runner::run(const Features& input, const std::function<void(cv::Mat)>& fill,
-                                         const Watcher& watcher)
+                                         const Watcher& watcher, int threads)
 {
-    setMathThreads(1); // callers run one input on each core
+    setMathThreads(threads);
     std::unique_lock lock(m_mutex);
-    Plan& plan = m_plans[{input.size.width, input.size.height, input.count}];
+    Plan& plan = m_plans[{input.size.width, input.size.height, input.count, threads}];
     if (plan.steps.empty()) {
         plan = m_makePlan(input);
     }

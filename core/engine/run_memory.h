@@ -63,13 +63,14 @@ public:
     explicit Runner(std::function<Plan(const Features&)> makePlan) : m_makePlan(std::move(makePlan)) {}
 
     /// `fill` writes the input's rows. Returns a copy of the rows of the last step's output, and their description.
+    /// One thread suits callers that run an input on each core.
     std::pair<cv::Mat, Features> run(const Features& input, const std::function<void(cv::Mat)>& fill,
-                                     const Watcher& watcher = {});
+                                     const Watcher& watcher = {}, int threads = 1);
 
 private:
     std::function<Plan(const Features&)> m_makePlan;
     std::mutex m_mutex;
-    std::map<std::array<int, 3>, Plan> m_plans;
+    std::map<std::array<int, 4>, Plan> m_plans;
     std::vector<RunMemory> m_spareMemory;
 };
 

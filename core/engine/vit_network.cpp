@@ -1,5 +1,6 @@
 #include "core/engine/vit_network.h"
 
+#include <omp.h>
 #include <opencv2/imgproc.hpp>
 
 namespace histolens {
@@ -22,7 +23,6 @@ Encoding encodingFor(const ChannelRanges& seen, const nn::FoldedConvolution& rea
     Encoding encoding{.means = seen.means};
     std::vector<float> effects;
     for (std::size_t channel = 0; channel < squares.size(); ++channel) {
-
         encoding.units.push_back(rangeHeadroom * (seen.most[channel] - seen.least[channel]) / 255);
         effects.push_back(encoding.units.back() * std::sqrt(squares[channel]));
     }
@@ -100,7 +100,7 @@ Plan VitNetwork::plan(const Features& patches)
     return plan;
 }
 
-cv::Mat1f VitNetwork::tokensOf(const Pixels& window, const Watcher& watcher)
+cv::Mat1f VitNetwork::tokensOf(const Pixels& window, const Watcher& watcher, int threads)
 {
     const int side = static_cast<int>(m_layout.patchPx);
     const int grid = window.cols / side;
@@ -113,7 +113,7 @@ cv::Mat1f VitNetwork::tokensOf(const Pixels& window, const Watcher& watcher)
         }
     };
     return m_runner
-        .run({.buffer = 1, .size = {grid * grid, 1}, .channels = std::int64_t{3} * side * side}, fill, watcher)
+        .run({.buffer = 1, .size = {grid * grid, 1}, .channels = std::int64_t{3} * side * side}, fill, watcher, threads)
         .first;
 }
 
@@ -154,11 +154,12 @@ cv::Mat1f VitNetwork::run(std::span<const Pixels> windows, const Watcher& watche
 std::vector<cv::Mat1f> VitNetwork::attention(const Pixels& window)
 {
     std::vector<cv::Mat1f> layers;
-    tokensOf(window, [&](std::size_t output, const cv::Mat1f& rows) {
+    const auto keep = [&](std::size_t output, const cv::Mat1f& rows) {
         if (output % WatchedCount == Attention) {
             layers.push_back(rows.clone());
         }
-    });
+    };
+    tokensOf(window, keep, omp_get_max_threads());
     return layers;
 }
 

@@ -11,6 +11,7 @@ public:
 
     cv::Mat1f run(std::span<const Pixels> windows, const Watcher& watcher) override;
     /// For each layer its attention weights, with a row for each head and query. It needs float32.
+    /// Uses as many threads as setMathThreads has given the calling one.
     std::vector<cv::Mat1f> attention(const Pixels& window);
 
 private:
@@ -24,7 +25,7 @@ private:
     };
 
     Plan plan(const Features& patches);
-    cv::Mat1f tokensOf(const Pixels& window, const Watcher& watcher);
+    cv::Mat1f tokensOf(const Pixels& window, const Watcher& watcher, int threads = 1);
     void normalise(cv::Mat1f& tokens) const;
 
     nn::VitLayout m_layout;

@@ -48,7 +48,7 @@ private:
 class Head {
 public:
     Head(int features, int classes, HeadKind kind, std::mt19937_64& random)
-        : m_rate(kind == HeadKind::Mlp ? 0.003 : 0.01)
+        : m_rate(kind == HeadKind::Mlp ? 0.006 : 0.01)
     {
         if (kind == HeadKind::Mlp) {
             // One more unit is overwritten with the ones.

@@ -174,10 +174,11 @@ void AttentionPanel::startWanted()
     };
     run("Attending", [request, take, post = poster(), engine = m_engine,
                       slide = bench().views.document()->opened().slide](const JobControl& job) {
-        parallelFor(request.boxes.size(), 0, [&](std::size_t index) {
+        setMathThreads(threadCount(0)); // all cores share each tile, since the user waits for the first
+        for (const auto& [index, box] : std::views::enumerate(request.boxes)) {
             job.advance("Attending", static_cast<double>(index) / static_cast<double>(request.boxes.size()));
-            post(std::bind_front(take, attendTo(*slide, *engine, request.boxes[index], request.query, job.stop)));
-        });
+            post(std::bind_front(take, attendTo(*slide, *engine, box, request.query, job.stop)));
+        }
         return [] {};
     });
 }
