@@ -12,7 +12,8 @@ namespace {
 constexpr int hiddenUnits = 100;
 constexpr int batchSize = 128;
 constexpr int maxEpochs = 200;
-/// Training stops after this many epochs, or steps if that is later, with no lower validation loss.
+/// Training stops after this many epochs, or steps if that is later, with no clear gain in the validation loss.
+constexpr double leastGain = 0.01;
 constexpr int patientEpochs = 4;
 constexpr int patientSteps = 32;
 constexpr int unvalidatedSteps = 150;
@@ -180,10 +181,11 @@ Model fitHead(const Model& encoder, const QStringList& classes, HeadKind kind, c
         for (const auto& positions : order | std::views::chunk((std::ssize(order) + batches - 1) / batches)) {
             head.learn(examples.subset(positions));
         }
-        if (const double loss = held.labels.empty() ? -epoch : head.lossOn(held);
-            loss < leastLoss - 1e-4 || epoch == 0) {
+        if (const double loss = held.labels.empty() ? -epoch : head.lossOn(held); loss < leastLoss || epoch == 0) {
+            if (!held.labels.empty() && loss < leastLoss - leastGain) {
+                until = head.steps + std::max(patientSteps, patientEpochs * batches);
+            }
             leastLoss = loss;
-            until = held.labels.empty() ? until : head.steps + std::max(patientSteps, patientEpochs * batches);
             std::ranges::transform(head.layers, best.begin(), [](const Layer& layer) { return layer.weights.clone(); });
         }
     }
