@@ -81,7 +81,7 @@ void exportFeatures(Workbench& bench)
 
 void addResearchMenu(Workbench& bench)
 {
-    QMenu& menu = *bench.window.menuBar()->addMenu("Researc&h");
+    QMenu& menu = *bench.window.menuBar()->addMenu("Research");
     Commands& commands = bench.commands;
     const auto isFree = [&] { return !bench.session.training().isUnfinished(); };
     QObject::connect(&bench.session.training(), &TrainingJob::changed, &commands, &Commands::refresh);
