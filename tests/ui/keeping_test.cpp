@@ -58,7 +58,9 @@ private Q_SLOTS:
         const QString slide = markedSlide();
         const Workspace workspace(scratch("killed"));
         std::mt19937 random(QTest::currentTestFunction()[0]);
-        for (int kill = 0; kill < 100; ++kill) {
+        qsizetype stored = 0;
+        // A slow machine draws less between two kills, so it gets more of them.
+        for (int kill = 0; kill < 100 || (stored <= 100 && kill < 300); ++kill) {
             QProcess editor;
             editor.setEnvironment(QProcess::systemEnvironment() << "TMPDIR=" + scratch(""));
             editor.start(QCoreApplication::applicationFilePath(), {"--draw", workspace.folder(), slide});
@@ -68,11 +70,11 @@ private Q_SLOTS:
             editor.waitForFinished();
             const qsizetype shown = editor.readAll().trimmed().split('\n').last().toLongLong();
             workspace.prepare();
-            const qsizetype stored = std::ssize(storedShapes(workspace, workspace.slides().at(0).key).existing());
+            stored = std::ssize(storedShapes(workspace, workspace.slides().at(0).key).existing());
             QVERIFY2(stored == shown || stored == shown + 1,
                      qPrintable(QString("%1 shown, %2 stored").arg(shown).arg(stored)));
         }
-        QCOMPARE_GT(storedShapes(workspace, workspace.slides().at(0).key).existing().size(), 100U);
+        QCOMPARE_GT(stored, 100);
     }
 
     static void restoresAnEarlierVersionAfterARestart()
