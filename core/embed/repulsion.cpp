@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t leafSize = 16;
 /// A node stands in for its points if it is smaller than this share of its distance.
 constexpr float openingRatio = 0.7F;
-/// Points move little in a step, so a tree serves for several.
-constexpr int stepsPerTree = 6;
+/// A tree serves until its leaves have spread by this much. Those that overlap would make the work quadratic.
+constexpr double mostSpread = 1.15;
 
 } // namespace
 
@@ -47,8 +47,9 @@ void Repulsion::split(std::span<const cv::Point2f> points, std::size_t node, int
     threads > 1 ? parallelFor(2, 2, splitChild) : (splitChild(0), splitChild(1));
 }
 
-void Repulsion::measure(std::span<const cv::Point2f> points)
+double Repulsion::measure(std::span<const cv::Point2f> points)
 {
+    double spread = 0;
     for (std::size_t index = m_nodes.size() - 1; index > 0; --index) {
         Node& node = m_nodes[index];
         node = {.first = node.first, .end = node.end, .low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
@@ -69,7 +70,9 @@ void Repulsion::measure(std::span<const cv::Point2f> points)
             m_ys[place] = point.y;
             add({.end = 1, .centre = point, .low = point, .high = point});
         }
+        spread += cv::norm(node.high - node.low);
     }
+    return spread;
 }
 
 void Repulsion::collect(const Node& leaf, std::size_t node, Sources& sources) const
@@ -124,10 +127,10 @@ double Repulsion::push(const Node& leaf, const Sources& sources, std::span<cv::P
 
 double Repulsion::compute(std::span<const cv::Point2f> points, std::span<cv::Point2f> forces, int threads)
 {
-    if (m_calls++ % stepsPerTree == 0) {
+    if (measure(points) >= mostSpread * m_freshSpread) {
         split(points, 1, threadCount(threads));
+        m_freshSpread = measure(points);
     }
-    measure(points);
     const std::size_t leavesAtOnce = std::min<std::size_t>(m_leaves, 32);
     std::vector<double> totals(m_leaves / leavesAtOnce);
     parallelFor(totals.size(), threads, [&](std::size_t index) {

@@ -26,7 +26,8 @@ private:
     };
 
     void split(std::span<const cv::Point2f> points, std::size_t node, int threads);
-    void measure(std::span<const cv::Point2f> points);
+    /// Returns the sum of the leaves' diagonals.
+    double measure(std::span<const cv::Point2f> points);
     void collect(const Node& leaf, std::size_t node, Sources& sources) const;
     double push(const Node& leaf, const Sources& sources, std::span<cv::Point2f> forces) const;
 
@@ -34,7 +35,7 @@ private:
     std::vector<Node> m_nodes;
     std::vector<int> m_order;
     std::vector<float> m_xs, m_ys; ///< in that order
-    int m_calls = 0;
+    double m_freshSpread = 0;
 };
 
 } // namespace histolens
