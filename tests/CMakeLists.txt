@@ -25,6 +25,9 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1" TIMEOUT 600)
 endforeach()
 
+# The window's long jobs run at idle priority, so a test beside them would starve them.
+set_tests_properties(research scanning PROPERTIES RUN_SERIAL ON)
+
 # The one test that includes Torch.
 add_executable(learning_test nn/learning_test.cpp)
 target_link_libraries(learning_test PRIVATE histolens_test_support histolens_resources torch)
